@@ -1,0 +1,20 @@
+/** Bytes to text, for bodies and files as people save them: UTF-8, or UTF-16 after a byte-order mark. */
+import { invalid } from './refusal.ts';
+
+export const LINE_BREAK = /\r\n|[\n\r\u0085\u2028\u2029]/;
+
+/** The `TextDecoder` label for input that starts with these bytes (two are enough). The decoder drops the mark. */
+export function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
+}
+
+/** Refuses broken bytes: replacing them would quietly change a name or a seed. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = encodingOf(bytes);
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw invalid(`The input is not valid ${encoding.toUpperCase()}. Save it as UTF-8.`);
+  }
+}

@@ -1,0 +1,26 @@
+/** `yendor/engine`: the three games and their analysis as pure functions, for Node and browsers. */
+export { commitmentOf, MODES, type Mode, rollDice } from './challenge/dice.ts';
+export { challenge } from './challenge/game.ts';
+export { type Odds, type OddsQuery, odds } from './challenge/odds.ts';
+export { printChallenge, printOdds } from './challenge/printout.ts';
+export { RULESETS, type Rules, type Ruleset } from './challenge/rules.ts';
+export type { Result, Tally } from './challenge/tally.ts';
+export type { ChallengeSetup, ChallengeState, ChallengeTypes, Pass, Roll, RollInput } from './challenge/types.ts';
+export { type Verification, type VerifyOptions, verify } from './challenge/verify.ts';
+export { serverSeedOf } from './chance.ts';
+export { type DungeonSetup, type DungeonState, type DungeonTypes, dungeon } from './dungeon/game.ts';
+export type { Square } from './dungeon/level.ts';
+export { printDungeon } from './dungeon/printout.ts';
+export { advance, begin, create, decide, type Game, present, type Session, type Status } from './game.ts';
+export { LIMITS } from './limits.ts';
+export { parseMove } from './moves.ts';
+export { printPuzzle, printSolution } from './planet/analysis-printout.ts';
+export { checkRoute, type RouteOptions, routeChecker, type Verdict } from './planet/check.ts';
+export { type PlanetSetup, type PlanetState, type PlanetTypes, planet } from './planet/game.ts';
+export { type Geometry, geometry } from './planet/geometry.ts';
+export { printPlanet, printVerdict } from './planet/printout.ts';
+export { LEVELS, type Level, type Puzzle, puzzle } from './planet/puzzles/puzzle.ts';
+export { type Solution, type SolveOptions, solve } from './planet/solver/solve.ts';
+export { printable } from './printable.ts';
+export { Refusal, type RefusalCode } from './refusal.ts';
+export { type Direction, type Keys, parseSteps, type StepsInput } from './steps.ts';
