@@ -1,0 +1,70 @@
+import { Refusal } from '../engine/refusal.ts';
+import { SessionError } from '../sessions/error.ts';
+
+export const PROBLEMS = {
+  invalid_request: { status: 400, title: 'Bad Request' },
+  unauthorized: { status: 401, title: 'Unauthorized' },
+  not_found: { status: 404, title: 'Not Found' },
+  method_not_allowed: { status: 405, title: 'Method Not Allowed' },
+  game_over: { status: 409, title: 'Conflict' },
+  version_conflict: { status: 409, title: 'Conflict' },
+  rule_violation: { status: 409, title: 'Conflict' },
+  too_large: { status: 413, title: 'Content Too Large' },
+  idempotency_mismatch: { status: 422, title: 'Unprocessable Content' },
+  internal: { status: 500, title: 'Internal Server Error' },
+  unavailable: { status: 503, title: 'Service Unavailable' },
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEMS;
+
+/** An error's body, as RFC 9457 has it. */
+export interface Problem {
+  readonly type: 'about:blank';
+  readonly title: string;
+  readonly status: number;
+  readonly code: ProblemCode;
+  readonly detail: string;
+  /** With a 500 or a 503: what to look for in the server's log. */
+  readonly requestId?: string;
+}
+
+/** A request refused before it reaches a session or the engine. */
+export class HttpError extends Error {
+  override readonly name = 'HttpError';
+  readonly code: ProblemCode;
+  readonly headers: Readonly<Record<string, string>>;
+
+  constructor(code: ProblemCode, detail: string, headers: Readonly<Record<string, string>> = {}) {
+    super(detail);
+    this.code = code;
+    this.headers = headers;
+  }
+}
+
+/** The one place where errors become answers. Only our own errors' messages are shown. */
+export function problemOf(error: unknown, requestId: string): Problem {
+  const { code, message } =
+    error instanceof Refusal || error instanceof SessionError || error instanceof HttpError
+      ? error
+      : { code: 'internal' as const, message: `Something went wrong on the server. Its log has request ${requestId}.` };
+  const { status, title } = PROBLEMS[code];
+  return { type: 'about:blank', title, status, code, detail: message, ...(status >= 500 && { requestId }) };
+}
+
+export interface ProblemResult {
+  readonly statusCode: number;
+  readonly headers: Record<string, string>;
+  readonly body: string;
+}
+
+export function problemResult(problem: Problem, extraHeaders: Readonly<Record<string, string>> = {}): ProblemResult {
+  const headers = {
+    'content-type': 'application/problem+json',
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'no-store',
+    ...(problem.code === 'unavailable' && { 'retry-after': '1' }),
+    ...(problem.code === 'unauthorized' && { 'www-authenticate': 'Bearer realm="yendor"' }),
+    ...extraHeaders,
+  };
+  return { statusCode: problem.status, headers, body: `${JSON.stringify(problem)}\n` };
+}

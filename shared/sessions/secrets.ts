@@ -1,0 +1,38 @@
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+
+/** SHA-256 as hex: the only form in which tokens, API keys and idempotency keys are kept. */
+export function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}
+
+/** Whether a secret has one of the hashes, in a time that does not tell how near it came. */
+export function matchesHash(secret: string, hashes: readonly string[]): boolean {
+  const presented = Buffer.from(hashOf(secret), 'hex');
+  const matches = hashes
+    .map((hash) => Buffer.from(hash, 'hex'))
+    .map((known) => known.length === presented.length && timingSafeEqual(known, presented));
+  return matches.includes(true);
+}
+
+export interface Credentials {
+  readonly id: string;
+  readonly token: string;
+}
+
+export const SESSION_ID = /^[0-9a-f]{32}$/;
+
+/**
+ * A retried creation must get its token again although only the hash is stored, so id and token are derived from
+ * what the creator sent. The labels keep either from telling the other. This is part of the stored format.
+ */
+export function deriveCredentials(game: string, apiKey: string, idempotencyKey: string): Credentials {
+  const derive = (label: string): Buffer =>
+    createHmac('sha256', apiKey)
+      .update(JSON.stringify(['yendor/1', label, game, idempotencyKey]))
+      .digest();
+  return { id: derive('id').toString('hex', 0, 16), token: `yt_${derive('token').toString('base64url')}` };
+}
+
+export function randomHex(bytes: number): string {
+  return randomBytes(bytes).toString('hex');
+}
