@@ -1,0 +1,40 @@
+/** When to try again, and how long to wait first. */
+
+/** Throttled, or unavailable. A gateway says 502 or 504 when it lost the function's answer. */
+const PASSING_STATUSES = [429, 502, 503, 504];
+const LONGEST_BACKOFF_MS = 5_000;
+const LONGEST_RETRY_AFTER_MS = 60_000;
+
+/** `Retry-After` is whole seconds or a date. */
+function retryAfterMs(response: Response | undefined): number {
+  const header = response?.headers.get('retry-after') ?? '';
+  const ms = /^\d+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - Date.now();
+  return ms > 0 ? ms : 0;
+}
+
+/**
+ * The wait after failed attempt number `attempt`, or null if waiting will not help. It doubles each time, and its
+ * upper half is random so that clients which failed together do not come back together.
+ */
+export function delayAfter(attempt: number, response: Response | undefined, firstMs: number): number | null {
+  if (response && !PASSING_STATUSES.includes(response.status)) return null;
+  const asked = retryAfterMs(response);
+  if (asked > LONGEST_RETRY_AFTER_MS) return null;
+  const backoff = Math.min(firstMs * 2 ** (attempt - 1), LONGEST_BACKOFF_MS);
+  return Math.round(asked + (backoff * (1 + Math.random())) / 2);
+}
+
+export function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => {
+      clearTimeout(timer);
+      reject(signal?.reason);
+    };
+    const timer = setTimeout(() => {
+      signal?.removeEventListener('abort', abort);
+      resolve();
+    }, ms);
+    signal?.addEventListener('abort', abort, { once: true });
+  });
+}

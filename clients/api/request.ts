@@ -1,0 +1,68 @@
+/** From a route of the table and its arguments to what `fetch` takes. */
+import type { Route } from '../../shared/http/routes.ts';
+import { YendorError } from './error.ts';
+
+export interface Call {
+  readonly route: Route;
+  /** What fills the route's one placeholder. */
+  readonly name?: string | number;
+  readonly query?: object;
+  readonly body?: object;
+  readonly token?: string;
+  readonly idempotencyKey?: string;
+  /** Asks for the printout instead of JSON. */
+  readonly asText?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+const HEADER_VALUE = /^\s*[\x20-\x7e]*\s*$/;
+
+const invalid = (detail: string): YendorError => new YendorError('invalid_request', detail);
+
+/** 128 random bits. Not `randomUUID`, which browsers withhold from pages served over plain HTTP. */
+export function newIdempotencyKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** The address that routes are appended to: its path is kept. In a browser it may be relative to the page. */
+export function parseServer(url: string | URL): string {
+  let parsed: URL | undefined;
+  try {
+    parsed = new URL(url, globalThis.location?.href);
+  } catch {}
+  if (!url || !parsed || !/^https?:$/.test(parsed.protocol)) {
+    throw invalid('url must be a whole address that starts with http:// or https://, such as http://127.0.0.1:3000.');
+  }
+  if (parsed.username || parsed.password) throw invalid('url must not hold a user name or password.');
+  return parsed.origin + parsed.pathname.replace(/\/+$/, '');
+}
+
+function segment(placeholder: string, value: string | number | undefined): string {
+  const text = String(value ?? '');
+  // A URL cannot hold these as a segment, escaped or not: the request would quietly go to another route.
+  if (/^\.{0,2}$/.test(text)) throw invalid(`${placeholder} must not be empty, "." or "..".`);
+  if (/\p{Cs}/u.test(text)) throw invalid(`${placeholder} holds half of a Unicode surrogate pair.`);
+  return encodeURIComponent(text);
+}
+
+export function urlOf(server: string, { route, name, query = {} }: Call): string {
+  const path = route.path.replace(/\{(\w+)\}/, (_, placeholder: string) => segment(placeholder, name));
+  const given = Object.entries(query).filter(([, value]) => String(value ?? '') !== '');
+  const search = new URLSearchParams(given.map(([field, value]) => [field, String(value)])).toString();
+  return server + path + (search && `?${search}`);
+}
+
+export function initOf({ route, body, token, idempotencyKey, asText }: Call, apiKey: string | undefined): RequestInit {
+  const headers = new Headers({ accept: asText ? 'text/plain' : 'application/json' });
+  const set = (header: string, option: string, value: string): void => {
+    // `Headers` would refuse it too, but with the secret in its message.
+    if (!HEADER_VALUE.test(value)) throw invalid(`${option} may hold only printable ASCII characters.`);
+    headers.set(header, value);
+  };
+  if (body) headers.set('content-type', 'application/json');
+  if (apiKey && route.needs === 'key') set('x-api-key', 'The API key', apiKey);
+  if (token) set('authorization', 'The token', `Bearer ${token}`);
+  if (idempotencyKey !== undefined) set('idempotency-key', 'idempotencyKey', idempotencyKey);
+  // Following a redirect would hand the API key to whatever host it names.
+  return { method: route.method, headers, body: body && JSON.stringify(body), redirect: 'manual' };
+}

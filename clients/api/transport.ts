@@ -1,0 +1,81 @@
+/** Sending one call until it is answered. Every attempt is the same request, so the server applies it at most once. */
+import { delayAfter, sleep } from './backoff.ts';
+import { errorOfAnswer, errorOfSilence, type YendorError } from './error.ts';
+import { type Call, initOf, parseServer, urlOf } from './request.ts';
+
+export interface Retry {
+  /** The attempt that failed, from 1. */
+  readonly attempt: number;
+  readonly delayMs: number;
+  readonly error: YendorError;
+}
+
+export interface ClientOptions {
+  /** The server, with its base path if it has one. */
+  readonly url: string | URL;
+  /** Sent only to the routes that need it. */
+  readonly apiKey?: string;
+  /** How often a call is tried again. Default 4. */
+  readonly retries?: number;
+  /** The longest wait before the first retry; it doubles with each. Default 250. */
+  readonly backoffMs?: number;
+  /** For each attempt, its body included. Default 30,000. */
+  readonly timeoutMs?: number;
+  /** Called before each wait. */
+  readonly onRetry?: (retry: Retry) => void;
+  /** Instead of the global `fetch`. */
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+export type Send = <Answer>(call: Call) => Promise<Answer>;
+
+type Outcome<Answer> = { readonly answer: Answer } | { readonly error: YendorError; readonly response?: Response };
+
+function outcomeOf<Answer>(response: Response, body: string, { asText }: Call, server: string): Outcome<Answer> {
+  if (response.ok && asText && response.headers.get('content-type')?.startsWith('text/plain')) {
+    return { answer: body as Answer };
+  }
+  if (response.ok && !asText) {
+    try {
+      return { answer: JSON.parse(body) };
+    } catch {}
+  }
+  return { error: errorOfAnswer(response, body, server), response };
+}
+
+export function createTransport(options: ClientOptions): Send {
+  const { apiKey, retries = 4, backoffMs = 250, timeoutMs = 30_000, onRetry } = options;
+  const server = parseServer(options.url);
+
+  async function attemptOnce<Answer>(call: Call, url: string, init: RequestInit): Promise<Outcome<Answer>> {
+    call.signal?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(() => controller.abort(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
+    call.signal?.addEventListener('abort', abort);
+    try {
+      const response = await (options.fetch ?? fetch)(url, { ...init, signal: controller.signal });
+      return outcomeOf(response, await response.text(), call, server);
+    } catch (cause) {
+      call.signal?.throwIfAborted();
+      return { error: errorOfSilence(controller.signal.reason ?? cause, server) };
+    } finally {
+      clearTimeout(timer);
+      call.signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  return async <Answer>(call: Call): Promise<Answer> => {
+    const [url, init] = [urlOf(server, call), initOf(call, apiKey)];
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await attemptOnce<Answer>(call, url, init);
+      if ('answer' in outcome) return outcome.answer;
+      const { error, response } = outcome;
+      error.idempotencyKey = call.idempotencyKey;
+      const delayMs = attempt <= retries ? delayAfter(attempt, response, backoffMs) : null;
+      if (delayMs === null) throw error;
+      onRetry?.({ attempt, delayMs, error });
+      await sleep(delayMs, call.signal);
+    }
+  };
+}
