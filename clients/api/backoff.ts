@@ -9,7 +9,7 @@ const LONGEST_RETRY_AFTER_MS = 60_000;
 function retryAfterMs(response: Response | undefined): number {
   const header = response?.headers.get('retry-after') ?? '';
   const ms = /^\d+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - Date.now();
-  return ms > 0 ? ms : 0;
+  return Number.isNaN(ms) ? 0 : Math.max(ms, 0);
 }
 
 /**

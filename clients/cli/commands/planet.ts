@@ -1,0 +1,75 @@
+import { type Command, Option } from 'commander';
+import { parseMove } from '../../../shared/engine/moves.ts';
+import { PLANET_KEYS } from '../../../shared/engine/planet/check.ts';
+import {
+  type PlanetMoveAnswer,
+  type PlanetSetup,
+  type PlanetState,
+  planet,
+} from '../../../shared/engine/planet/game.ts';
+import { printPlanet } from '../../../shared/engine/planet/printout.ts';
+import { type Level, puzzle } from '../../../shared/engine/planet/puzzles/puzzle.ts';
+import { solve } from '../../../shared/engine/planet/solver/solve.ts';
+import { wordsOf } from '../../../shared/engine/steps.ts';
+import { jsonOption, keysOption, levelOption, missingOption, urlOption } from '../options.ts';
+import { type PlayOptions, play, type Seat } from '../play/play.ts';
+import { announce, connect, startOffline } from '../referee.ts';
+import { todaysSeed } from './solve.ts';
+
+interface Options extends PlanetSetup, PlayOptions {
+  /** `true` when the option came without a seed. */
+  readonly puzzle?: string | true;
+  readonly level?: Level;
+  readonly map?: boolean;
+}
+
+function setupOf({ missing, puzzle: seed, level }: Options): PlanetSetup {
+  if (seed === undefined && level === undefined) return { missing };
+  return { missing: puzzle(typeof seed === 'string' ? seed : todaysSeed(), { level }).missing };
+}
+
+function offlineSeat(setup: PlanetSetup): Seat<PlanetState> {
+  const game = startOffline(planet, setup);
+  return {
+    start: game.state(),
+    move: (direction): PlanetMoveAnswer => ({ ...game.act(parseMove(direction, PLANET_KEYS)), ignored: 0 }),
+    abandon: () => game.act({ type: 'abandon' }),
+  };
+}
+
+async function serverSeat(url: string, setup: PlanetSetup): Promise<Seat<PlanetState>> {
+  const { planets } = connect(url);
+  const start = await planets.create(setup);
+  announce(url, 'planets', start.id);
+  return { start, move: (moves) => planets.move(start, { moves }), abandon: () => planets.abandon(start) };
+}
+
+/** The view has two rows fewer than the map, so it starts one row down. */
+function printWithMap(state: PlanetState): string {
+  const view = state.map.map((row, index) => (state.view[index - 1] ?? '').padEnd(22) + row);
+  return printPlanet({ ...state, view });
+}
+
+function hint({ route, missing }: PlanetState): string {
+  const { completion } = solve(route, { missing });
+  return completion ? `hint: go ${wordsOf(completion)[0]}` : 'hint: no full tour is left';
+}
+
+export function addPlanet(program: Command): void {
+  program
+    .command('planet')
+    .description('walk the planet without falling, by single key presses or piped keys')
+    .addOption(missingOption().conflicts(['puzzle', 'level']))
+    .addOption(new Option('--puzzle [seed]', "play this seed's puzzle, or today's"))
+    .addOption(levelOption())
+    .option('--map', 'show the map beside the view')
+    .addOption(keysOption(PLANET_KEYS))
+    .addOption(urlOption())
+    .addOption(jsonOption("print each state as a line of the API's JSON"))
+    .action(async (options: Options) => {
+      const setup = setupOf(options);
+      const seat = options.url === undefined ? offlineSeat(setup) : await serverSeat(options.url, setup);
+      const print = options.map ? printWithMap : printPlanet;
+      await play(seat, { goal: 'Stand on every tile once.', print, hint }, options);
+    });
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+/** The `yendor` program. Only `serve` loads the SDK and the database, and only once it is called. */
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { addChallenge, addOdds } from './commands/challenge.ts';
+import { addCheck } from './commands/check.ts';
+import { addDungeon } from './commands/dungeon.ts';
+import { addPlanet } from './commands/planet.ts';
+import { addServe } from './commands/serve.ts';
+import { addPuzzle, addSolve } from './commands/solve.ts';
+import { addVerify } from './commands/verify.ts';
+import { complain, endOnBrokenOutput, report } from './failure.ts';
+
+const { version }: { version: string } = createRequire(import.meta.url)('yendor/package.json');
+
+const EPILOGUE = `
+Examples:
+  yendor dungeon
+  yendor challenge 12 5 3 --json | yendor verify -
+  yendor check routes.txt > verdicts.txt
+
+Everything but serve works offline. Results go to standard output, the rest to
+standard error. Exit code 0 is done, 1 a failed verification, a bad line or a
+server that failed, and 2 a wrong call.`;
+
+const program = new Command('yendor')
+  .description('A referee for three small games: a dungeon, a planet and a skill challenge.')
+  .version(version)
+  .addHelpText('after', EPILOGUE)
+  .configureOutput({ outputError: (message) => complain(message.trim().replace(/^error: |\n(?=\(Did you)/g, ' ')) })
+  .exitOverride();
+
+for (const add of [addServe, addDungeon, addPlanet, addChallenge, addCheck, addSolve, addOdds, addPuzzle, addVerify]) {
+  add(program);
+}
+
+endOnBrokenOutput();
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
