@@ -4,13 +4,18 @@ import { build } from 'esbuild';
 import { PACKAGE_ROOT } from '../package-paths.ts';
 
 const WEB = join(PACKAGE_ROOT, 'clients', 'web');
-const COPIED = ['index.html'];
+const COPIED = ['index.html', 'reference.html', 'icon.svg'];
 
 /** The playground and the API reference, by file name. Nothing is written to disk. */
 export async function buildSite(): Promise<Record<string, Uint8Array | string>> {
   const { outputFiles } = await build({
     absWorkingDir: WEB,
-    entryPoints: { playground: 'main.ts' },
+    entryPoints: [
+      { in: 'main.ts', out: 'playground' },
+      { in: 'styles/playground.css', out: 'playground' },
+      { in: 'reference/main.ts', out: 'reference' },
+      { in: 'styles/reference.css', out: 'reference' },
+    ],
     outdir: 'site',
     // A chunk's name changes with its content, so a page from before a deployment never mixes in a newer one.
     chunkNames: '[name]-[hash]',

@@ -1,0 +1,81 @@
+/** Who rolls, with what, and the buttons that do it. */
+import { MODES } from '../../../shared/engine/challenge/dice.ts';
+import { RANGES } from '../../../shared/engine/limits.ts';
+import { type ChallengeState, newIdempotencyKey, type RollRequest } from '../../api/index.ts';
+import { el, setText } from '../page/dom.ts';
+import { button, field, note } from '../page/widgets.ts';
+import type { Seat } from '../session/seat.ts';
+import { numberInput, options, textInput, textOf } from './fields.ts';
+
+export function createRollForm(seat: Seat<ChallengeState>): HTMLElement {
+  const { rules, oddsModifier } = seat.latest;
+  const actor = rules.party ? el('select', {}, ...options(...rules.party)) : textInput('Optional');
+  const skill = textInput(rules.oncePerSkill ? 'A new one' : 'Optional');
+  const modifier = numberInput(RANGES.modifier, oddsModifier);
+  const mode = el('select', {}, ...options(...MODES));
+  const clientSeed = textInput('Random');
+  const waiting = note();
+  skill.required = rules.oncePerSkill === true;
+
+  function roll(finish: boolean): void {
+    if (!seat.canAct || !form.reportValidity()) return;
+    const request: RollRequest = {
+      actor: textOf(actor),
+      skill: textOf(skill),
+      modifier: modifier.valueAsNumber,
+      mode: MODES[mode.selectedIndex],
+      // Chosen here, after the commitment, so the server could not have picked its seed to suit the roll.
+      clientSeed: textOf(clientSeed) ?? newIdempotencyKey().slice(0, 16),
+      finish,
+    };
+    seat.act(async (client, session, options) => {
+      const state = await client.challenges.roll(session, request, options);
+      if (rules.oncePerSkill && textOf(skill) === request.skill) skill.value = '';
+      return state;
+    });
+  }
+
+  function pass(): void {
+    const request = { actor: actor.value };
+    seat.act((client, session, options) => client.challenges.pass(session, request, options));
+  }
+
+  function onsubmit(event: Event): void {
+    event.preventDefault();
+    roll(false);
+  }
+
+  const fieldset = el(
+    'fieldset',
+    { class: 'stack' },
+    el(
+      'div',
+      { class: 'row' },
+      el('button', { class: 'button primary wide' }, 'Roll'),
+      rules.oncePerRound && button('Pass', pass),
+      !rules.oncePerRound && !rules.oncePerSkill && button('Roll to the end', () => roll(true)),
+      waiting,
+    ),
+    el(
+      'div',
+      { class: 'fields' },
+      field('Actor', actor),
+      field('Skill', skill),
+      field('Modifier', modifier),
+      field('Mode', mode),
+      field('Your seed', clientSeed),
+    ),
+  );
+  const form = el('form', { class: 'roll-form', 'aria-label': 'The next roll', onsubmit }, fieldset);
+
+  seat.subscribe(() => {
+    const { waitingFor, status } = seat.latest;
+    form.hidden = !seat.isPlayer || status !== 'active';
+    fieldset.disabled = !seat.canAct;
+    setText(waiting, waitingFor ? `Waiting for ${waitingFor.join(', ')}` : '');
+    if (!waitingFor || !(actor instanceof HTMLSelectElement)) return;
+    for (const member of actor.options) member.disabled = !waitingFor.includes(member.value);
+    if (!waitingFor.includes(actor.value)) actor.value = waitingFor[0] ?? '';
+  });
+  return form;
+}

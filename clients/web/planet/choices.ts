@@ -1,0 +1,40 @@
+/** The planets on offer: the whole one, a puzzle of some level, or today's. */
+import { type Level, newIdempotencyKey } from '../../api/index.ts';
+import { el } from '../page/dom.ts';
+import { button, card, note } from '../page/widgets.ts';
+import { type Creation, startGame } from '../session/start.ts';
+
+const LEVEL_NAMES: Readonly<Record<Level, string>> = { easy: 'Easy', medium: 'Medium', hard: 'Hard' };
+
+export function planetWithout(missing: readonly number[]): Creation {
+  return (client, options) => client.planets.create({ missing }, options);
+}
+
+function startPuzzle(seed: string, level: Level, label: string, signal: AbortSignal): void {
+  const create: Creation = async (client, options) => {
+    const { missing } = await client.puzzle(seed, { ...options, level });
+    return planetWithout(missing)(client, options);
+  };
+  startGame('planet', create, signal, label);
+}
+
+export function createChoices(signal: AbortSignal): HTMLElement {
+  const levels = (Object.keys(LEVEL_NAMES) as Level[]).map((level) =>
+    button(LEVEL_NAMES[level], () => {
+      const seed = newIdempotencyKey().slice(0, 6);
+      startPuzzle(seed, level, `${LEVEL_NAMES[level]} puzzle ${seed}`, signal);
+    }),
+  );
+  const whole = button('Whole planet', () => startGame('planet', planetWithout([]), signal));
+  // The seed is the date in UTC, so everyone has the same puzzle at the same time.
+  const todays = button('Today’s puzzle', () => {
+    const date = new Date().toISOString().slice(0, 10);
+    startPuzzle(date, 'medium', `The puzzle of ${date}`, signal);
+  });
+  return card(
+    'New planet',
+    el('div', { class: 'row even' }, whole, todays),
+    el('div', { class: 'row even', role: 'group', 'aria-label': 'A puzzle by level' }, ...levels),
+    note('A puzzle starts with tiles missing, and can always be solved.'),
+  );
+}

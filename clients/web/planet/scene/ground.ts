@@ -1,0 +1,82 @@
+/** The 96 tiles, and the faint outlines that stay when they are gone. */
+import {
+  BufferGeometry,
+  Color,
+  ExtrudeGeometry,
+  Group,
+  InstancedMesh,
+  LineBasicMaterial,
+  LineSegments,
+  MeshLambertMaterial,
+  Object3D,
+  Shape,
+  Vector3,
+} from 'three';
+import { isFace, TILE_COUNT, type Tile } from '../../../../shared/engine/planet/tiles.ts';
+import { type Frame, frameOf } from '../frames.ts';
+import { plus } from '../vector.ts';
+import { place } from './placement.ts';
+
+const COLOURS = { face: new Color('#ffc857'), bridge: new Color('#43d6a8'), hinted: new Color('#ffffff') };
+const SECONDS_TO_SHRINK = 0.7;
+
+export interface Ground {
+  readonly object: Object3D;
+  /** Lets `seconds` pass, in which tiles shrink or grow back. True while any still has some way to go. */
+  update(gone: ReadonlySet<Tile>, hint: Tile | null, seconds: number): boolean;
+}
+
+/** A rounded slab whose top is at z = 0. */
+function slab(): BufferGeometry {
+  const [half, radius] = [0.34, 0.08];
+  const shape = new Shape();
+  for (const [quarter, [x, y]] of (
+    [
+      [half, half],
+      [-half, half],
+      [-half, -half],
+      [half, -half],
+    ] as const
+  ).entries()) {
+    shape.absarc(x, y, radius, (quarter * Math.PI) / 2, ((quarter + 1) * Math.PI) / 2);
+  }
+  const options = { depth: 0.1, bevelSize: 0.045, bevelThickness: 0.045, bevelSegments: 1, curveSegments: 2 };
+  return new ExtrudeGeometry(shape, options).translate(0, 0, -0.145);
+}
+
+function outlines(frames: readonly Frame[]): Object3D {
+  const points = frames.flatMap(({ at, right, up, out }) => {
+    const corner = (across: number, along: number): Vector3 =>
+      new Vector3(...plus(plus(plus(at, right, across * 0.42), up, along * 0.42), out, -0.1));
+    const [a, b, c, d] = [corner(1, 1), corner(-1, 1), corner(-1, -1), corner(1, -1)];
+    return [a, b, b, c, c, d, d, a];
+  });
+  return new LineSegments(new BufferGeometry().setFromPoints(points), new LineBasicMaterial({ color: '#7f76c9' }));
+}
+
+export function createGround(): Ground {
+  const frames = Array.from({ length: TILE_COUNT }, (_, tile) => frameOf(tile * 4));
+  const tiles = frames.map((frame) => ({ frame, size: 1 }));
+  const slabs = new InstancedMesh(slab(), new MeshLambertMaterial(), TILE_COUNT);
+  slabs.frustumCulled = false;
+  const stamp = new Object3D();
+
+  function update(gone: ReadonlySet<Tile>, hint: Tile | null, seconds: number): boolean {
+    let isChanging = false;
+    for (const [index, tile] of tiles.entries()) {
+      const change = (gone.has(index) ? -seconds : 2 * seconds) / SECONDS_TO_SHRINK;
+      tile.size = Math.min(Math.max(tile.size + change, 0), 1);
+      isChanging ||= tile.size !== (gone.has(index) ? 0 : 1);
+      place(stamp, tile.frame);
+      stamp.scale.setScalar(tile.size);
+      stamp.updateMatrix();
+      slabs.setMatrixAt(index, stamp.matrix);
+      slabs.setColorAt(index, COLOURS[index === hint ? 'hinted' : isFace(index) ? 'face' : 'bridge']);
+    }
+    slabs.instanceMatrix.needsUpdate = true;
+    if (slabs.instanceColor) slabs.instanceColor.needsUpdate = true;
+    return isChanging;
+  }
+
+  return { object: new Group().add(slabs, outlines(frames)), update };
+}

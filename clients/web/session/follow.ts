@@ -1,0 +1,18 @@
+import { sleep } from '../../api/backoff.ts';
+import type { Seat } from './seat.ts';
+
+const WATCHER_MS = 800;
+/** A player's own answers keep them up to date, unless another program holds the token too. */
+const PLAYER_MS = 4_000;
+const SLOWEST_MS = 10_000;
+
+/** Polls until the game ends. Each poll is a billed request, so a quiet game is polled less and a hidden tab not at all. */
+export async function follow(seat: Seat): Promise<void> {
+  let [version, changedAt] = [seat.latest.version, Date.now()];
+  while (seat.latest.status === 'active') {
+    const quickest = seat.isPlayer ? PLAYER_MS : WATCHER_MS;
+    await sleep(Math.min(Math.max((Date.now() - changedAt) / 60, quickest), SLOWEST_MS), seat.signal);
+    if (!document.hidden) await seat.refresh();
+    if (seat.latest.version !== version) [version, changedAt] = [seat.latest.version, Date.now()];
+  }
+}

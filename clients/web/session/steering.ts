@@ -1,0 +1,69 @@
+/** The three ways to take a step: keys, swipes and the pad. */
+import { DIRECTIONS, type Direction, directionOfKey } from '../../../shared/engine/steps.ts';
+import { el } from '../page/dom.ts';
+import { button, icon } from '../page/widgets.ts';
+import type { Seat } from './seat.ts';
+import type { Step } from './steps.ts';
+
+const ARROW_KEYS = ['ArrowUp', 'ArrowRight', 'ArrowDown', 'ArrowLeft'];
+const SWIPE_PIXELS = 24;
+
+/** Hands over the keys that are meant for the game: not shortcuts, nor what is typed into a field or a dialog. */
+export function onGameKey(seat: Seat, listener: (event: KeyboardEvent) => void): void {
+  const filter = (event: KeyboardEvent): void => {
+    if (!seat.canAct || event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = event.target instanceof Element ? event.target : document.body;
+    const isSlider = target.matches('[type=range]');
+    if (isSlider ? ARROW_KEYS.includes(event.key) : target.closest('input, select, textarea, dialog')) return;
+    listener(event);
+  };
+  document.addEventListener('keydown', filter, { signal: seat.signal });
+}
+
+function steerByKeys(seat: Seat, step: Step): void {
+  onGameKey(seat, (event) => {
+    const direction = DIRECTIONS[Math.max(ARROW_KEYS.indexOf(event.key), directionOfKey(event.key, 'wasd'))];
+    if (!direction) return;
+    event.preventDefault();
+    step(direction);
+  });
+}
+
+function steerBySwipes(seat: Seat, surface: HTMLElement, step: Step): void {
+  let start: PointerEvent | undefined;
+  surface.addEventListener('pointerdown', (event) => {
+    start = event;
+  });
+  surface.addEventListener('pointerup', ({ pointerId, clientX, clientY }) => {
+    if (start?.pointerId !== pointerId) return;
+    const [across, down] = [clientX - start.clientX, clientY - start.clientY];
+    start = undefined;
+    if (Math.hypot(across, down) < SWIPE_PIXELS) return;
+    if (Math.abs(across) > Math.abs(down)) step(across > 0 ? 'right' : 'left');
+    else step(down > 0 ? 'down' : 'up');
+  });
+  // A watcher's swipe should scroll the page.
+  seat.subscribe(() => surface.classList.toggle('swipeable', seat.canAct));
+}
+
+export interface Pad {
+  readonly element: HTMLElement;
+  point(direction: Direction | undefined): void;
+}
+
+export function steer(seat: Seat, surface: HTMLElement, step: Step): Pad {
+  steerByKeys(seat, step);
+  steerBySwipes(seat, surface, step);
+  const keys = (['up', 'left', 'down', 'right'] as const).map((direction) =>
+    button(icon('arrow'), () => step(direction), { class: `key ${direction}`, 'aria-label': `Step ${direction}` }),
+  );
+  seat.subscribe(() => {
+    for (const key of keys) key.disabled = !seat.canAct;
+  });
+  return {
+    element: el('div', { class: 'pad', role: 'group', 'aria-label': 'Steps', hidden: !seat.isPlayer }, ...keys),
+    point(direction: Direction | undefined): void {
+      for (const key of keys) key.classList.toggle('hinted', direction !== undefined && key.matches(`.${direction}`));
+    },
+  };
+}

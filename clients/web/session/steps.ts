@@ -1,0 +1,30 @@
+import type { SessionHeader } from '../../../shared/engine/game.ts';
+import { LIMITS } from '../../../shared/engine/limits.ts';
+import type { Direction } from '../../../shared/engine/steps.ts';
+import type { Action, Seat } from './seat.ts';
+
+export type Step = (direction: Direction) => void;
+
+/**
+ * Turns steps into moves. One move is in flight at a time, and steps taken meanwhile leave together in the next, so a
+ * slow connection neither reorders them nor falls ever further behind.
+ */
+export function stepsInto<State extends SessionHeader>(
+  seat: Seat<State>,
+  move: (moves: readonly Direction[]) => Action<State>,
+): Step {
+  let gathering: Direction[] | undefined;
+  return (direction) => {
+    if (!seat.canAct) return;
+    if (gathering && gathering.length < LIMITS.stepsPerRequest) {
+      gathering.push(direction);
+      return;
+    }
+    const moves = [direction];
+    gathering = moves;
+    seat.act((...call) => {
+      if (gathering === moves) gathering = undefined;
+      return move(moves)(...call);
+    });
+  };
+}
