@@ -1,6 +1,7 @@
 /** Judging routes in bulk. `walk` tells more about one route; this allocates nothing but the verdict. */
+import { LIMITS } from '../limits.ts';
 import { type Keys, LETTERS, parseSteps, type StepsInput } from '../steps.ts';
-import { poseAfter, START_POSE, tileOf } from './camera.ts';
+import { poseAfter, START_POSE } from './camera.ts';
 import { parseMissing } from './missing.ts';
 import { HOLE, START, TILE_COUNT, type Tile } from './tiles.ts';
 import type { Cause } from './walk.ts';
@@ -25,30 +26,51 @@ export interface Verdict {
 
 const DIRECTION_BY_CODE = Int8Array.from({ length: 128 }, (_, code) => LETTERS.indexOf(String.fromCharCode(code)));
 
+/** Any hole, as one more tile that is always gone: one test then finds both kinds of fall. */
+const PIT: Tile = TILE_COUNT;
+
+/** `poseAfter` for the inner loop. Poses are kept times four, so that adding a direction gives the next index. */
+const NEXT_INDEX = Uint16Array.from({ length: TILE_COUNT * 16 }, (_, index) => {
+  const pose = poseAfter(index >> 2, index % 4);
+  return pose === HOLE ? PIT * 16 : pose * 4;
+});
+
+/**
+ * The verdict on a route of plain letters, or null if it holds anything else. A tile is gone if it bears this route's
+ * `mark` or a higher one, so nothing is cleared between routes.
+ */
+function judge(letters: string, goneSince: Float64Array, mark: number, tiles: number): Verdict | null {
+  const steps = letters.length;
+  let index = START_POSE * 4;
+  for (let step = 1; step <= steps; step++) {
+    const direction = DIRECTION_BY_CODE[letters.charCodeAt(step - 1)] ?? -1;
+    if (direction < 0) return null;
+    index = NEXT_INDEX[index | direction]!;
+    const tile = index >> 4;
+    if (goneSince[tile]! >= mark) {
+      for (let at = step; at < steps; at++) if ((DIRECTION_BY_CODE[letters.charCodeAt(at)] ?? -1) < 0) return null;
+      const cause = tile === PIT ? 'hole' : 'vanished';
+      return { alive: false, steps, fellAtStep: step, cause, tilesVisited: step, complete: false };
+    }
+    goneSince[tile] = mark;
+  }
+  const tilesVisited = steps + 1;
+  return { alive: true, steps, fellAtStep: null, cause: null, tilesVisited, complete: tilesVisited === tiles };
+}
+
 /** A judge of many routes on one planet. It throws a `Refusal` for a route that it cannot read. */
 export function routeChecker({ keys = PLANET_KEYS, missing }: RouteOptions = {}): (route: StepsInput) => Verdict {
   const absent = parseMissing(missing);
   const tiles = TILE_COUNT - absent.length;
-  // A tile is gone if it is marked with this route's number or more, so nothing is cleared between routes.
-  const goneSince = new Float64Array(TILE_COUNT);
-  for (const tile of [START, ...absent]) goneSince[tile] = Number.POSITIVE_INFINITY;
-  let routes = 0;
+  const goneSince = new Float64Array(TILE_COUNT + 1);
+  for (const tile of [PIT, START, ...absent]) goneSince[tile] = Number.POSITIVE_INFINITY;
+  let mark = 0;
 
   return (route) => {
-    const letters = parseSteps(route, keys);
-    const steps = letters.length;
-    const mark = ++routes;
-    let pose = START_POSE;
-    for (let step = 1; step <= steps; step++) {
-      pose = poseAfter(pose, DIRECTION_BY_CODE[letters.charCodeAt(step - 1)]!);
-      if (pose === HOLE || goneSince[tileOf(pose)]! >= mark) {
-        const cause = pose === HOLE ? 'hole' : 'vanished';
-        return { alive: false, steps, fellAtStep: step, cause, tilesVisited: step, complete: false };
-      }
-      goneSince[tileOf(pose)] = mark;
-    }
-    const tilesVisited = steps + 1;
-    return { alive: true, steps, fellAtStep: null, cause: null, tilesVisited, complete: tilesVisited === tiles };
+    // Routes in bulk are nearly always plain letters, and parsing them first would take as long as judging them.
+    const mayBePlain = keys === 'udlr' && typeof route === 'string' && route.length <= LIMITS.stepsPerRequest;
+    const verdict = mayBePlain ? judge(route, goneSince, ++mark, tiles) : null;
+    return verdict ?? judge(parseSteps(route, keys), goneSince, ++mark, tiles)!;
   };
 }
 
