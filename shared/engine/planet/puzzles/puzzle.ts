@@ -1,7 +1,7 @@
 /**
  * Everything in this folder is generator 1, and a seed must give the same puzzle in every release. So nothing here may
- * change what it throws dice for, or in what order: other puzzles need a new generator number. The solver is asked
- * only for the number of tours, which is a fact, and so it is free to change.
+ * change what it throws dice for, or in what order, and nor may the order of `NEIGHBOURS`: other puzzles need a new
+ * generator number. The solver is asked only for the number of tours, which is a fact, so it is free to change.
  */
 import { serverSeedOf } from '../../chance.ts';
 import type { Range } from '../../limits.ts';
@@ -45,7 +45,7 @@ const STANDARDS: Readonly<Record<Level, Standard>> = {
   hard: { tiles: { min: 72, max: 88 }, finishes: { min: 0, max: 3 } },
 };
 
-/** At least one trail in five or so meets its standard: this bound only makes the search finite. */
+/** About one trail in four meets its standard: this bound only makes the search finite. */
 const MOST_TRAILS = 200;
 
 function meets(trail: readonly Tile[], { tiles, finishes }: Standard, dice: Dice): boolean {

@@ -21,6 +21,13 @@ export interface Role {
   readonly isLast: boolean;
 }
 
+/** A pattern on the new cut: without the edges behind the tile, and with its `exits` edges ahead still unused. */
+function moved(pattern: Pattern, place: number, behind: number, exits: number): Pattern {
+  const before = pattern & ((1 << (2 * place)) - 1);
+  const after = pattern >> (2 * (place + behind));
+  return before | (after << (2 * (place + exits)));
+}
+
 /** Turns the ledger's page, and fills the new one with the patterns that the old one leads to. */
 export function cover(ledger: Ledger, { place, behind, ahead }: Stage, role: Role): void {
   const { mayPass, mayStop, mostLoose, isLast } = role;
@@ -30,14 +37,10 @@ export function cover(ledger: Ledger, { place, behind, ahead }: Stage, role: Rol
   ledger.turnPage((size - page) * Math.max(1, (exits * (exits + 1)) / 2));
   const { patterns, ways: waysOf } = ledger;
 
-  /** The pattern on the new cut, with the tile's edges ahead still unused. */
-  const moved = (pattern: Pattern): Pattern =>
-    (pattern & ((1 << (2 * place)) - 1)) | ((pattern >> (2 * (place + behind))) << (2 * (place + exits)));
-
   for (let entry = page; entry < size; entry++) {
     const pattern = patterns[entry]!;
     const ways = waysOf[entry]!;
-    const rest = moved(pattern);
+    const rest = moved(pattern, place, behind, exits);
     const stops = mayStop && !hasLoose(pattern, mostLoose);
     let used = 0;
     let left = 0;
@@ -60,14 +63,14 @@ export function cover(ledger: Ledger, { place, behind, ahead }: Stage, role: Rol
       for (let exit = place; mayPass && exit < place + exits; exit++) {
         ledger.add(withMark(rest, exit, leftMark), ways, entry);
       }
-      if (stops && leftMark !== LOOSE) ledger.add(moved(stopped(pattern, left)), ways, entry);
+      if (stops && leftMark !== LOOSE) ledger.add(moved(stopped(pattern, left), place, behind, exits), ways, entry);
       else if (stops && isLast) ledger.add(rest, ways, entry);
     } else if (used === 2 && mayPass) {
       const rightMark = markAt(pattern, right);
       const closesRing = leftMark === OPENS && rightMark === CLOSES;
       if (leftMark === LOOSE && rightMark === LOOSE) {
         if (isLast) ledger.add(rest, ways, entry);
-      } else if (!closesRing) ledger.add(moved(joined(pattern, left, right)), ways, entry);
+      } else if (!closesRing) ledger.add(moved(joined(pattern, left, right), place, behind, exits), ways, entry);
     }
   }
 }

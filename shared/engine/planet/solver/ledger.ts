@@ -2,10 +2,11 @@ import type { Pattern } from './pattern.ts';
 
 /**
  * Every pattern that a sweep has met, in the order met, with the number of ways to make it and the entry that first
- * led to it. The entries of one cut are a page. Typed arrays and open addressing, as a `Map` is several times slower.
+ * led to it. The entries of one cut are a page. Typed arrays, as one sweep may write 630,000 entries.
  */
 export class Ledger {
   patterns = new Int32Array(1024);
+  /** Exact wherever it matters: an entry that leads to a tour has no more ways than there are tours, under 2^53. */
   ways = new Float64Array(1024);
   origins = new Int32Array(1024);
   size = 0;
