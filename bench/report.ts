@@ -1,0 +1,26 @@
+/** The value that `p` per cent of the values do not exceed, by nearest rank: 50 is the median and 100 the largest. */
+export function percentile(values: readonly number[], p: number): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil((p * sorted.length) / 100) - 1)] ?? Number.NaN;
+}
+
+export type Cell = string | number;
+
+/** Three significant digits, and every digit before the point. */
+function printCell(cell: Cell): string {
+  if (typeof cell === 'string') return cell;
+  return cell.toLocaleString('en-US', cell >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
+}
+
+/** Prints a Markdown table under a heading. */
+export function printTable(title: string, header: readonly string[], rows: readonly (readonly Cell[])[]): void {
+  const line = (cells: readonly Cell[]): string => `| ${cells.map(printCell).join(' | ')} |`;
+  console.log([`### ${title}`, '', line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line), ''].join('\n'));
+}
+
+/** What `work` gives, and how many milliseconds it took. */
+export function timed<Result>(work: () => Result): { result: Result; ms: number } {
+  const began = performance.now();
+  const result = work();
+  return { result, ms: performance.now() - began };
+}
