@@ -37,7 +37,7 @@ export function showHome(): HTMLElement {
         'planet',
         'Do not fall',
         'Tour a hollow planet of 96 tiles that vanish behind you.',
-        sketchPlanet({ route: 'RRRRRUU', missing: [], status: 'active' }),
+        sketchPlanet({ route: 'URRR', missing: [], status: 'active' }),
       ),
       poster(
         'challenge',

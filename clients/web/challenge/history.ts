@@ -7,9 +7,10 @@ import { printResult, printSum } from './words.ts';
 
 function rollItem(roll: Roll): HTMLElement {
   const { index, actor, skill, mode, dice, result } = roll;
-  const remarks = [roll.modifier !== 0 && printSum(roll), mode !== 'normal' && `${mode}: ${dice.join(' and ')}`].filter(
-    Boolean,
-  );
+  const remarks = [
+    roll.modifier !== 0 && printSum(roll),
+    mode !== 'normal' && `${mode === 'advantage' ? 'higher' : 'lower'} of ${dice.join(' and ')}`,
+  ].filter(Boolean);
   return el(
     'li',
     { class: result },
@@ -18,7 +19,7 @@ function rollItem(roll: Roll): HTMLElement {
       'span',
       { class: 'who' },
       el('bdi', {}, actor ?? `Roll ${index}`),
-      skill && el('small', {}, el('bdi', {}, skill)),
+      skill && el('span', {}, ' · ', el('bdi', {}, skill)),
       remarks.length > 0 && el('small', {}, remarks.join(', ')),
     ),
     el('span', { class: 'result' }, printResult(roll)),

@@ -2,8 +2,8 @@
 import { MODES } from '../../../shared/engine/challenge/dice.ts';
 import { RANGES } from '../../../shared/engine/limits.ts';
 import { type ChallengeState, newIdempotencyKey, type RollRequest } from '../../api/index.ts';
-import { el, setText } from '../page/dom.ts';
-import { button, field, note } from '../page/widgets.ts';
+import { el } from '../page/dom.ts';
+import { button, field } from '../page/widgets.ts';
 import type { Seat } from '../session/seat.ts';
 import { numberInput, options, textInput, textOf } from './fields.ts';
 
@@ -14,7 +14,6 @@ export function createRollForm(seat: Seat<ChallengeState>): HTMLElement {
   const modifier = numberInput(RANGES.modifier, oddsModifier);
   const mode = el('select', {}, ...options(...MODES));
   const clientSeed = textInput('Random');
-  const waiting = note();
   skill.required = rules.oncePerSkill === true;
 
   function roll(finish: boolean): void {
@@ -54,7 +53,6 @@ export function createRollForm(seat: Seat<ChallengeState>): HTMLElement {
       el('button', { class: 'button primary wide' }, 'Roll'),
       rules.oncePerRound && button('Pass', pass),
       !rules.oncePerRound && !rules.oncePerSkill && button('Roll to the end', () => roll(true)),
-      waiting,
     ),
     el(
       'div',
@@ -72,7 +70,6 @@ export function createRollForm(seat: Seat<ChallengeState>): HTMLElement {
     const { waitingFor, status } = seat.latest;
     form.hidden = !seat.isPlayer || status !== 'active';
     fieldset.disabled = !seat.canAct;
-    setText(waiting, waitingFor ? `Waiting for ${waitingFor.join(', ')}` : '');
     if (!waitingFor || !(actor instanceof HTMLSelectElement)) return;
     for (const member of actor.options) member.disabled = !waitingFor.includes(member.value);
     if (!waitingFor.includes(actor.value)) actor.value = waitingFor[0] ?? '';

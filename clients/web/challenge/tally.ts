@@ -1,5 +1,5 @@
 import type { ChallengeState } from '../../api/index.ts';
-import { el } from '../page/dom.ts';
+import { type Child, el } from '../page/dom.ts';
 
 function track(name: string, kind: string, count: number, target: number): HTMLElement {
   const pips = Array.from({ length: target }, (_, index) => el('i', { class: index < count ? `pip ${kind}` : 'pip' }));
@@ -16,9 +16,10 @@ function track(name: string, kind: string, count: number, target: number): HTMLE
   );
 }
 
-export function drawTally({ tally, rules }: ChallengeState): HTMLElement[] {
+export function drawTally({ tally, rules, waitingFor }: ChallengeState): Child[] {
   return [
     track('Successes', 'success', tally.successes, rules.successes),
     track('Failures', 'failure', tally.failures, rules.failures),
+    waitingFor && el('div', {}, el('dt', {}, 'Waiting for'), el('dd', { class: 'waiting' }, waitingFor.join(', '))),
   ];
 }

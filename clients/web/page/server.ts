@@ -26,7 +26,7 @@ export async function askQuietly<Answer>(call: Call<Answer>, signal: AbortSignal
     const trouble = error.code === 'unreachable' ? 'The server cannot be reached.' : 'The server is busy.';
     showConnection(`${trouble} Still trying: what you do here will be sent when it answers.`);
   };
-  const patience = { retries: Number.POSITIVE_INFINITY, timeoutMs: 15_000, onRetry };
+  const patience = { retries: Number.POSITIVE_INFINITY, timeoutMs: 10_000, onRetry };
   try {
     return await call(createClient({ url: BASE_URL, apiKey: recallApiKey(), ...patience }), { signal });
   } finally {

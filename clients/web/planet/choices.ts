@@ -35,6 +35,6 @@ export function createChoices(signal: AbortSignal): HTMLElement {
     'New planet',
     el('div', { class: 'row even' }, whole, todays),
     el('div', { class: 'row even', role: 'group', 'aria-label': 'A puzzle by level' }, ...levels),
-    note('A puzzle starts with tiles missing, and can always be solved.'),
+    note('Puzzles lack some tiles, but can be solved.'),
   );
 }

@@ -1,16 +1,24 @@
 /** The whole planet unwrapped, with the route so far. It never turns. */
 import { tileOf } from '../../../shared/engine/planet/camera.ts';
 import type { PlanetState } from '../../../shared/engine/planet/game.ts';
-import { CELLS, type Cell, isFace, MAP_COLUMNS, MAP_ROWS, type Tile } from '../../../shared/engine/planet/tiles.ts';
+import {
+  CELLS,
+  type Cell,
+  isFace,
+  MAP_COLUMNS,
+  MAP_ROWS,
+  QUARTER,
+  type Tile,
+} from '../../../shared/engine/planet/tiles.ts';
 import { svg } from '../page/dom.ts';
 import { stopsOf } from './frames.ts';
 import { goneTiles } from './picture.ts';
 
-/** The line breaks where the route leaves by one edge of the map, or crosses a pole. */
+/** The line breaks where the route leaves by one edge of the map and comes back by the other. */
 function trailOf(cells: readonly Cell[]): string {
   const parts = cells.map(({ row, column }, index) => {
     const before = cells[index - 1];
-    const isJoined = before && Math.abs(before.column - column) <= 2;
+    const isJoined = before && Math.abs(before.column - column) <= QUARTER;
     return `${isJoined ? 'L' : 'M'}${column} ${row}`;
   });
   return parts.join('');

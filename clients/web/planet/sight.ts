@@ -24,7 +24,7 @@ export function createSight(first: Picture, signal: AbortSignal): Sight {
   }
 
   upgrade().catch(() => {
-    fill(element, drawing, el('p', { class: 'sight-note' }, 'No 3D in this browser, so the planet is drawn still.'));
+    fill(element, drawing, el('p', { class: 'sight-note' }, 'No 3D is available, so the planet is a still drawing.'));
   });
 
   return {

@@ -1,4 +1,5 @@
 import { sleep } from '../../api/backoff.ts';
+import { showProblem } from '../page/notices.ts';
 import type { Seat } from './seat.ts';
 
 const WATCHER_MS = 800;
@@ -12,7 +13,7 @@ export async function follow(seat: Seat): Promise<void> {
   while (seat.latest.status === 'active') {
     const quickest = seat.isPlayer ? PLAYER_MS : WATCHER_MS;
     await sleep(Math.min(Math.max((Date.now() - changedAt) / 60, quickest), SLOWEST_MS), seat.signal);
-    if (!document.hidden) await seat.refresh();
+    if (!document.hidden) await seat.refresh().catch(showProblem);
     if (seat.latest.version !== version) [version, changedAt] = [seat.latest.version, Date.now()];
   }
 }

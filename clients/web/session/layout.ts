@@ -31,7 +31,7 @@ export function layOut(seat: Seat, parts: Parts): HTMLElement {
   const badge = el('span', { class: 'badge' });
   const verdict = el('p', { class: 'verdict', role: 'status' });
   const again = button(parts.again.label, parts.again.start, { class: 'button primary' });
-  const abandon = button('Abandon', () => seat.abandon(), { class: 'button quiet' });
+  const abandon = button(`Abandon this ${seat.game}`, () => seat.abandon(), { class: 'button quiet' });
   const stage = el(
     'section',
     { class: 'stage', tabindex: -1, 'aria-label': 'The game' },
@@ -58,8 +58,8 @@ export function layOut(seat: Seat, parts: Parts): HTMLElement {
   return el(
     'div',
     { class: `game ${seat.game}` },
-    el('div', { class: 'heading' }, el('h1', {}, parts.title), badge, abandon, el('p', { class: 'lead' }, parts.lead)),
+    el('div', { class: 'heading' }, el('h1', {}, parts.title), badge, el('p', { class: 'lead' }, parts.lead)),
     el('div', { class: 'stack' }, stage, replay, ...(parts.below ?? [])),
-    el('div', { class: 'stack' }, ...parts.beside, createShare(seat)),
+    el('div', { class: 'stack' }, ...parts.beside, createShare(seat), abandon),
   );
 }

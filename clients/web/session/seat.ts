@@ -23,6 +23,7 @@ export class Seat<State extends SessionHeader = SessionHeader> {
   readonly #versions = new Map<number, State>();
   readonly #listeners: (() => void)[] = [];
   #actions: Promise<void> = Promise.resolve();
+  #failures = 0;
   #seeking: Promise<void> = Promise.resolve();
 
   constructor({ game, watch }: Address, sessions: SessionsOf<State>, first: State, signal: AbortSignal) {
@@ -49,15 +50,20 @@ export class Seat<State extends SessionHeader = SessionHeader> {
     listener();
   }
 
-  /** Sends an action once those before it are answered, so they arrive in order. It is dropped if the game has ended. */
+  /**
+   * Sends an action once those before it are answered, so they arrive in order. It is dropped if the game has ended
+   * by then, or if one before it failed: it was meant for a state that never came.
+   */
   act(action: Action<State>): Promise<void> {
     clearProblem();
+    const failures = this.#failures;
     const send = async (): Promise<void> => {
-      if (this.#token === undefined || this.latest.status !== 'active') return;
+      if (this.#token === undefined || this.latest.status !== 'active' || this.#failures > failures) return;
       const session = { id: this.latest.id, token: this.#token };
       try {
         this.#accept(await ask((client, options) => action(client, session, options), this.signal));
       } catch (error) {
+        this.#failures++;
         if (!hasCode(error, 'game_over')) throw error;
         await this.refresh();
       }

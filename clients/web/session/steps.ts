@@ -22,9 +22,14 @@ export function stepsInto<State extends SessionHeader>(
     }
     const moves = [direction];
     gathering = moves;
-    seat.act((...call) => {
+    const close = (): void => {
       if (gathering === moves) gathering = undefined;
+    };
+    const send: Action<State> = (...call) => {
+      close();
       return move(moves)(...call);
-    });
+    };
+    // The seat may drop it unsent.
+    seat.act(send).then(close);
   };
 }

@@ -18,7 +18,7 @@ import { place } from './placement.ts';
 
 const [RED, BLUE, SKIN, BROWN, WHITE] = ['#f0353f', '#2f5fe0', '#ffcfa3', '#47260f', '#ffffff'];
 /** Seen from above he would be only a cap, so he leans back. */
-const LEAN = -0.75;
+const LEAN = -0.65;
 
 /** A part off the middle is mirrored. */
 const PARTS: readonly (readonly [colour: string, at: Vector, radii: Vector])[] = [
@@ -92,12 +92,12 @@ export function createMario(): Mario {
     object.position.multiplyScalar(1 - fall * 0.68);
     figure.position.set(0, -0.15, hop);
     figure.rotation.set(LEAN, fall * 9, heading + victory * 2 * Math.PI);
-    figure.scale.setScalar(1.25 * (1 - fall * 0.55));
+    figure.scale.setScalar(1.05 * (1 - fall * 0.45));
     shadow.visible = part === 0 && fall === 0;
     star.visible = victory > 0;
-    star.position.set(0, 0.6 + victory * 0.8, 1.2);
+    star.position.set(0, 0.4 + victory * 0.5, 1.2);
     star.rotation.y = victory * 4 * Math.PI;
-    star.scale.setScalar(victory);
+    star.scale.setScalar(victory * 0.6);
   }
 
   return { object, update };

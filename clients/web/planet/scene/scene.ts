@@ -17,7 +17,7 @@ import { createSky } from './sky.ts';
 const STEPS_PER_SECOND = 4.5;
 const SECONDS_TO_END = 1.2;
 /** Half the height or width, whichever is less, that the camera takes in at the planet's centre. */
-const REACH = 4.35;
+const REACH = 3.95;
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -27,8 +27,8 @@ function lengthOf({ route, status }: Picture): number {
 
 function createCamera(): PerspectiveCamera {
   const camera = new PerspectiveCamera(35, 1, 5, 80);
-  const sun = new DirectionalLight('#fff4e0', 2.3);
-  sun.position.set(-7, 9, -2);
+  const sun = new DirectionalLight('#fff8ec', 2.1);
+  sun.position.set(-6, 6, 0);
   return camera.add(sun);
 }
 
@@ -46,7 +46,7 @@ function fit(camera: PerspectiveCamera, renderer: WebGLRenderer): void {
 export function startScene(canvas: HTMLCanvasElement, first: Picture, signal: AbortSignal): (next: Picture) => void {
   const renderer = new WebGLRenderer({ canvas, alpha: true, antialias: true });
   const [camera, ground, mario] = [createCamera(), createGround(), createMario()];
-  const scene = new Scene().add(camera, ground.object, mario.object, createSky(), new AmbientLight('#c9c4ff', 1.15));
+  const scene = new Scene().add(camera, ground.object, mario.object, createSky(), new AmbientLight('#dcd8ff', 1.6));
   scene.fog = new Fog('#1b1545', CAMERA_DISTANCE - 2.2, CAMERA_DISTANCE + 1.6);
 
   let goal = first;
