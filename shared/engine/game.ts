@@ -39,7 +39,7 @@ export interface Game<T extends Types> {
   /** The state without its secrets. */
   view(state: T['state']): T['view'];
   /** The public record of `event`, which led to `state`. */
-  record(state: T['state'], event: T['event'], stamp: Stamp): T['record'];
+  record(state: T['state'], event: T['event']): T['record'];
   /** What the log's first entry shows, besides its action. */
   recordOpening(state: T['state']): object;
 }

@@ -27,3 +27,7 @@ export function parseMove(moves: StepsInput, keys: Keys): Move {
 export function recordMove(_state: unknown, { steps }: Moved): MoveRecord {
   return { action: 'move', moves: wordsOf(steps) };
 }
+
+export function stepsTaken(event: Moved | { readonly type: 'abandoned' }): number {
+  return event.type === 'moved' ? event.steps.length : 0;
+}
