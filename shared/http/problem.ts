@@ -1,5 +1,6 @@
 import { Refusal } from '../engine/refusal.ts';
 import { SessionError } from '../sessions/error.ts';
+import type { Answer } from './answer.ts';
 
 export const PROBLEMS = {
   invalid_request: { status: 400, title: 'Bad Request' },
@@ -51,13 +52,7 @@ export function problemOf(error: unknown, requestId: string): Problem {
   return { type: 'about:blank', title, status, code, detail: message, ...(status >= 500 && { requestId }) };
 }
 
-export interface ProblemResult {
-  readonly statusCode: number;
-  readonly headers: Record<string, string>;
-  readonly body: string;
-}
-
-export function problemResult(problem: Problem, extraHeaders: Readonly<Record<string, string>> = {}): ProblemResult {
+export function problemAnswer(problem: Problem, extraHeaders: Readonly<Record<string, string>> = {}): Answer {
   const headers = {
     'content-type': 'application/problem+json',
     'x-content-type-options': 'nosniff',

@@ -1,0 +1,36 @@
+import { quote } from '../engine/printable.ts';
+import { invalid } from '../engine/refusal.ts';
+import { type Fields, readFields, type Values } from './fields.ts';
+import type { Request } from './request.ts';
+import type { FunctionName, OperationName } from './routes.ts';
+
+/** What one route takes. */
+export interface RequestSchema<F extends Fields = Fields> {
+  readonly fields: F;
+  readonly short?: {
+    /** For the OpenAPI document. */
+    readonly example: string;
+    /** The fields that a body which is not JSON stands for. */
+    readonly read: (text: string) => Readonly<Record<string, unknown>>;
+  };
+}
+
+export type RequestSchemas<Name extends FunctionName> = Record<OperationName<Name>, RequestSchema>;
+
+/** `?after=&limit=` is a form left blank. */
+const blankAsNull = (text: string): string | null => text || null;
+
+/** The fields of the body and the query together. */
+export function readInput<F extends Fields>({ body, query }: Request, { fields, short }: RequestSchema<F>): Values<F> {
+  let fromBody: object;
+  if ('json' in body) fromBody = body.json;
+  else if (short) fromBody = short.read(body.short);
+  else throw invalid(`This route takes a JSON object as its body, or none, not ${quote(body.short)}.`);
+
+  const sent: [string, unknown][] = Object.entries(fromBody);
+  for (const [name, text] of query) {
+    const fromQuery = fields[name]?.fromQuery ?? blankAsNull;
+    sent.push([name, fromQuery(text)]);
+  }
+  return readFields(fields, sent);
+}

@@ -1,0 +1,41 @@
+import { routeChecker } from '../../engine/planet/check.ts';
+import { printVerdict } from '../../engine/planet/printout.ts';
+import { counted } from '../../engine/printable.ts';
+import { invalid, Refusal } from '../../engine/refusal.ts';
+import { type Answer, answer } from '../answer.ts';
+import type { CheckResult } from '../contract.ts';
+import { readInput } from '../input.ts';
+import type { Request } from '../request.ts';
+import { ANALYSIS_REQUESTS, MAX_ROUTES, ROUTE } from '../requests/analysis.ts';
+
+function printResult(result: CheckResult): string {
+  if (!('error' in result)) return printVerdict(result);
+  return `error${result.line ? ` on line ${result.line}` : ''}: ${result.error.detail}`;
+}
+
+export function checkRoutes(request: Request): Answer {
+  const { route, routes, ...options } = readInput(request, ANALYSIS_REQUESTS.check);
+  const check = routeChecker(options);
+  if (routes === undefined && route !== undefined) return answer(request, check(route), { print: printVerdict });
+  if (routes === undefined || route !== undefined) {
+    throw invalid('Send either route or routes, or text with one route a line.');
+  }
+
+  const isText = 'short' in request.body;
+  const indexes = [...routes.keys()].filter((index) => !isText || String(routes[index]).trim() !== '');
+  if (indexes.length > MAX_ROUTES) {
+    throw invalid(`A request may have at most ${counted(MAX_ROUTES, 'route')}, not ${indexes.length}. Split it.`);
+  }
+  const judge = (item: unknown): CheckResult => {
+    try {
+      return check(ROUTE.read('A route', item));
+    } catch (error) {
+      if (error instanceof Refusal) return { error: { code: error.code, detail: error.message } };
+      throw error;
+    }
+  };
+  const results = indexes.map((index) =>
+    isText ? { line: index + 1, ...judge(routes[index]) } : judge(routes[index]),
+  );
+  return answer(request, { results }, { print: () => results.map(printResult).join('\n') });
+}

@@ -1,0 +1,75 @@
+/** An API Gateway payload 2.0 event, read. Nothing after this knows the event's shape. */
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { decodeText } from '../engine/decode.ts';
+import { printable } from '../engine/printable.ts';
+import { invalid } from '../engine/refusal.ts';
+import { HttpError } from './problem.ts';
+
+export const MAX_BODY_BYTES = 2 * 1024 * 1024;
+export const MAX_IDEMPOTENCY_KEY = 255;
+
+export type Body = { readonly json: Readonly<Record<string, unknown>> } | { readonly short: string };
+
+export interface Request {
+  /** The path's parameters, decoded. */
+  readonly params: Readonly<Record<string, string>>;
+  readonly query: URLSearchParams;
+  readonly body: Body;
+  /** By lower-case name. */
+  readonly headers: ReadonlyMap<string, string | undefined>;
+}
+
+export function pathOf({ rawPath, requestContext: { stage } }: APIGatewayProxyEventV2): string {
+  return stage && `${rawPath}/`.startsWith(`/${stage}/`) ? rawPath.slice(stage.length + 1) || '/' : rawPath;
+}
+
+/** API Gateway sends header names in lower case; SAM does not. */
+export function headersOf({ headers }: APIGatewayProxyEventV2): Request['headers'] {
+  return new Map(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+export function queryOf({ rawQueryString = '' }: APIGatewayProxyEventV2): URLSearchParams {
+  // URLSearchParams would quietly put U+FFFD for bytes that are not UTF-8.
+  for (const escapes of rawQueryString.match(/(?:%[0-9a-f]{2})+/gi) ?? []) decodePart('query', escapes);
+  return new URLSearchParams(rawQueryString);
+}
+
+export function decodePart(part: 'path' | 'query', text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    throw invalid(`The ${part} has a percent-escape that is not UTF-8. Write % itself as %25.`);
+  }
+}
+
+export function tooLarge(): HttpError {
+  return new HttpError('too_large', 'The body may have at most 2 MB. Split it into several requests.');
+}
+
+/** The content decides, not `Content-Type`: `curl -d` calls everything a form. */
+export function bodyOf({ body, isBase64Encoded }: APIGatewayProxyEventV2): Body {
+  if (!body) return { json: {} };
+  if (Buffer.byteLength(body, isBase64Encoded ? 'base64' : 'utf8') > MAX_BODY_BYTES) throw tooLarge();
+  const text = isBase64Encoded ? decodeText(Buffer.from(body, 'base64')) : body.replace(/^\uFEFF/, '');
+  const trimmed = text.trim();
+  if (trimmed === '') return { json: {} };
+  if (!trimmed.startsWith('{')) return { short: text };
+  try {
+    return { json: JSON.parse(trimmed) };
+  } catch (error) {
+    throw invalid(`The body starts with { but is not valid JSON: ${printable((error as SyntaxError).message)}.`);
+  }
+}
+
+export function tokenOf({ headers }: Request): string | undefined {
+  return /^\s*bearer +(\S+)\s*$/i.exec(headers.get('authorization') ?? '')?.[1];
+}
+
+/** Bare, or quoted as an RFC 8941 string. */
+export function idempotencyKeyOf({ headers }: Request): string | undefined {
+  const header = headers.get('idempotency-key')?.trim();
+  if (header === undefined) return undefined;
+  const key = /^".*"$/s.test(header) ? header.slice(1, -1).replace(/\\(["\\])/g, '$1') : header;
+  if (key.length >= 1 && key.length <= MAX_IDEMPOTENCY_KEY) return key;
+  throw invalid(`Idempotency-Key must have 1 to ${MAX_IDEMPOTENCY_KEY} characters, not ${key.length}.`);
+}
