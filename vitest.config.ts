@@ -1,12 +1,17 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name: string, include: string, exclude: string[] = []) => ({
+  test: { name, include: [`${include}/**/*.test.ts`], exclude, testTimeout: 120_000, hookTimeout: 120_000 },
+});
+
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    globalSetup: 'test/support/build.ts',
+    maxWorkers: 2,
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] } },
-      { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'] } },
+      project('node', 'test', ['test/browser/**', 'test/package/**']),
+      project('browser', 'test/browser'),
+      project('package', 'test/package'),
     ],
   },
 });

@@ -1,0 +1,30 @@
+import type { Environment } from '../../functions/environment.ts';
+import { quote } from '../../shared/engine/printable.ts';
+import type { Access } from '../../shared/http/access.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { StartupError } from './startup-error.ts';
+
+export interface LocalOptions {
+  readonly port: number;
+  readonly folder: string;
+  readonly endpoint: string | undefined;
+  readonly access: Access;
+}
+
+/** A blank variable counts as unset, and outer spaces (a CRLF file's too) are dropped. */
+export function optionsOf(environment: Environment): LocalOptions {
+  const read = (name: string): string | undefined => environment[name]?.trim() || undefined;
+  const [port = '3000', endpoint, apiKey] = ['PORT', 'DYNAMODB_ENDPOINT', 'YENDOR_API_KEY'].map(read);
+  if (!/^\d{1,5}$/.test(port) || Number(port) > 65_535) {
+    throw new StartupError(`PORT must be a whole number from 0 to 65535, not ${quote(port)}.`);
+  }
+  if (endpoint && !(/^https?:\/\//i.test(endpoint) && URL.canParse(endpoint))) {
+    throw new StartupError(`DYNAMODB_ENDPOINT must be a URL such as http://127.0.0.1:8000, not ${quote(endpoint)}.`);
+  }
+  return {
+    port: Number(port),
+    folder: read('YENDOR_DATA') ?? '.data',
+    endpoint,
+    access: apiKey ? { mode: 'keys', keyHashes: [hashOf(apiKey)] } : { mode: 'open', keyHashes: [] },
+  };
+}
