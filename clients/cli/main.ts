@@ -27,6 +27,7 @@ const program = new Command('yendor')
   .description('A referee for three small games: a dungeon, a planet and a skill challenge.')
   .version(version)
   .addHelpText('after', EPILOGUE)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .configureOutput({ outputError: (message) => complain(message.trim().replace(/^error: |\n(?=\(Did you)/g, ' ')) })
   .exitOverride();
 

@@ -10,6 +10,9 @@ import { type Format, note, show } from '../output.ts';
 /** The longest challenge, indented and in UTF-16, is a fraction of this. */
 const LARGEST_MB = 32;
 
+/** A transcript copied from a chat comes in its code block. */
+const CODE_FENCE = /^```[a-z]*|```$/gi;
+
 function hex(text: string): string {
   if (!/^\s*[0-9a-f]{64}\s*$/i.test(text)) throw new InvalidArgumentError('A commitment is 64 hex digits.');
   return text;
@@ -25,7 +28,7 @@ async function verifyFile(file: string, options: VerifyOptions): Promise<Verific
   }
   let json: unknown;
   try {
-    json = JSON.parse(decodeText(Buffer.concat(chunks)));
+    json = JSON.parse(decodeText(Buffer.concat(chunks)).trim().replace(CODE_FENCE, ''));
   } catch (error) {
     const advice = 'Save the answer of GET /v1/challenges/{id}, or of yendor challenge --json.';
     const detail = error instanceof SyntaxError ? `This is not JSON (${error.message}). ${advice}` : reasonOf(error);
