@@ -66,13 +66,15 @@ export function createRollForm(seat: Seat<ChallengeState>): HTMLElement {
   );
   const form = el('form', { class: 'roll-form', 'aria-label': 'The next roll', onsubmit }, fieldset);
 
+  let turnOfferedAt: number | undefined;
   seat.subscribe(() => {
-    const { waitingFor, status } = seat.latest;
+    const { waitingFor, status, version } = seat.latest;
     form.hidden = !seat.isPlayer || status !== 'active';
     fieldset.disabled = !seat.canAct;
-    if (!waitingFor || !(actor instanceof HTMLSelectElement)) return;
+    if (!waitingFor || version === turnOfferedAt || !(actor instanceof HTMLSelectElement)) return;
+    turnOfferedAt = version;
     for (const member of actor.options) member.disabled = !waitingFor.includes(member.value);
-    if (!waitingFor.includes(actor.value)) actor.value = waitingFor[0] ?? '';
+    actor.value = waitingFor[0] ?? '';
   });
   return form;
 }

@@ -1,0 +1,157 @@
+import { expect, test } from 'vitest';
+import { startServer } from '../support/server.ts';
+import { button, expectText, figure, idOf, press, usePlayground, verdict } from './playground.ts';
+
+const site = usePlayground();
+const FAR = { player: { x: 0, y: 0 }, amulet: { x: 15, y: 4 } };
+
+async function movesOf(id) {
+  const moves = [];
+  for await (const entry of site.api.dungeons.log(id)) moves.push(...(entry.moves ?? []));
+  return moves;
+}
+
+test('a dungeon is won from the home page by keyboard alone, without loading the 3D scene', async () => {
+  const requested = [];
+  const page = await site.open('', { prepare: (blank) => blank.on('request', (each) => requested.push(each.url())) });
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  await press(page, 'Tab', 'Tab', 'Enter');
+  await expectText(verdict(page), /^The amulet is \d/);
+  const id = idOf(page);
+  const { player, amulet, par } = await site.api.dungeons.get(id);
+  await press(page, ...Array(Math.abs(amulet.x - player.x)).fill(amulet.x > player.x ? 'ArrowRight' : 'ArrowLeft'));
+  await press(page, ...Array(Math.abs(amulet.y - player.y)).fill(amulet.y > player.y ? 's' : 'w'));
+  await expectText(verdict(page), new RegExp(`found, in ${par} steps?: par`));
+  expect((await site.api.dungeons.get(id)).status).toBe('won');
+
+  await press(page, 'Tab', 'Enter');
+  await expectText(figure(page, 'Steps'), '0');
+  expect(idOf(page)).not.toBe(id);
+  expect(requested.filter((url) => url.includes('/assets/scene'))).toEqual([]);
+});
+
+test('on a phone, the pad and swipes take steps', async () => {
+  const { page, session } = await site.play('dungeon', FAR, { viewport: { width: 360, height: 740 }, hasTouch: true });
+  await button(page, 'Step down').tap();
+  const { x, y } = await page.locator('.board').boundingBox();
+  const touch = await page.context().newCDPSession(page);
+  for (const [across, down] of [
+    [80, 10],
+    [5, -60],
+  ]) {
+    const at = (part) => [{ x: x + 100 + across * part, y: y + 70 + down * part }];
+    await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
+    await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(1) });
+    await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  }
+  await expectText(figure(page, 'Steps'), '3');
+  expect(await movesOf(session.id)).toEqual(['down', 'right', 'up']);
+});
+
+test('quick keys arrive once each and in order, though a request is slow and an answer is lost', async () => {
+  const { page, session } = await site.play('dungeon', FAR);
+  let requests = 0;
+  await page.route('**/moves', async (route) => {
+    const number = ++requests;
+    if (number === 1) await new Promise((resolve) => setTimeout(resolve, 400));
+    const response = await route.fetch();
+    await (number === 2 ? route.abort() : route.fulfill({ response }));
+  });
+  const keys = [...'dsawddsaawdsdwaasddwsadsawwdsadsaw'];
+  await press(page, ...keys);
+  await expectText(figure(page, 'Steps'), String(keys.length));
+  expect(await movesOf(session.id)).toEqual(keys.map((key) => ({ w: 'up', a: 'left', s: 'down', d: 'right' })[key]));
+  expect(requests).toBeGreaterThan(2);
+});
+
+test('steps that waited behind a failed move are not taken from the wrong square', async () => {
+  const { page, session } = await site.play('dungeon', FAR);
+  const held = new Promise((resolve) => page.route('**/moves', resolve, { times: 1 }));
+  await press(page, 'd');
+  const route = await held;
+  await press(page, 'd', 'd');
+  await route.fulfill({ status: 500, json: { code: 'internal', detail: 'Something went wrong.' } });
+  await expectText(page.locator('#problem'), /^Something went wrong/);
+  await press(page, 's');
+  await expectText(figure(page, 'Steps'), '1');
+  expect(await movesOf(session.id)).toEqual(['down']);
+});
+
+test('a game survives a reload, and a visit to another page', async () => {
+  const page = await site.open('#/dungeon');
+  await expectText(figure(page, 'Steps'), '0');
+  const id = idOf(page);
+  const { player, amulet } = await site.api.dungeons.get(id);
+  const away = amulet.x > player.x ? 'a' : 'd';
+  await press(page, away);
+  await expectText(figure(page, 'Steps'), '1');
+  await page.reload();
+  await expectText(figure(page, 'Steps'), '1');
+
+  await page.getByRole('link', { name: 'Yendor' }).click();
+  await page.getByRole('link', { name: 'Find the amulet' }).click();
+  await expectText(figure(page, 'Steps'), '1');
+  await press(page, away);
+  await expectText(figure(page, 'Steps'), '2');
+  expect(idOf(page)).toBe(id);
+});
+
+test('a watcher follows the game live, from a link without the token, and cannot play', async () => {
+  const { page, session } = await site.play('dungeon', FAR);
+  const link = await page.getByLabel('Link for watchers').inputValue();
+  expect(link).toBe(`${site.server.url}/#/dungeon/${session.id}/watch`);
+  expect(page.url() + (await page.content())).not.toContain(session.token);
+
+  const watcher = await site.open(new URL(link).hash);
+  await expectText(watcher.locator('.badge'), 'Watching');
+  await press(watcher, 's');
+  await press(page, 'd', 'd');
+  await expectText(verdict(watcher), 'The amulet is 13 right and 4 down.');
+  await button(page, 'Abandon this dungeon').click();
+  await expectText(watcher.locator('.badge'), 'Abandoned');
+  expect(await movesOf(session.id)).toEqual(['right', 'right']);
+});
+
+test('the replay slider shows earlier versions, and takes no steps', async () => {
+  const { page, session } = await site.play('dungeon', FAR);
+  for (const moves of ['d', 'dd', 's']) await site.api.dungeons.move(session, { moves });
+  await page.reload();
+  await page.getByRole('slider').press('ArrowLeft');
+  await expectText(verdict(page), 'The amulet is 12 right and 4 down.');
+  await press(page, 'Home', 'w');
+  await expectText(figure(page, 'Steps'), '0');
+  await button(page, 'Play the replay').click();
+  await expectText(page.locator('.badge'), 'Playing');
+  await expectText(figure(page, 'Steps'), '4');
+
+  await page.getByRole('slider').fill('1');
+  await expectText(figure(page, 'Steps'), '1');
+  await button(page, 'Now').click();
+  await press(page, 'ArrowDown');
+  await expectText(figure(page, 'Steps'), '5');
+  expect(await movesOf(session.id)).toEqual(['right', 'right', 'right', 'down', 'down']);
+});
+
+test('a link to no game says so', async () => {
+  const { id } = await site.api.planets.create();
+  const page = await site.open(`#/dungeon/${id}/watch`);
+  await expectText(page.locator('h1'), 'There is no such dungeon');
+});
+
+test('the page says when the server is gone, and sends the waiting steps when it is back', async () => {
+  const first = await startServer();
+  let server = first;
+  try {
+    const page = await site.open('#/dungeon', { url: server.url });
+    const away = /left/.test(await verdict(page).textContent()) ? 'd' : 'a';
+    await first.kill();
+    await press(page, away, away, away);
+    await expectText(page.locator('#connection'), /^The server cannot be reached/);
+    server = await startServer({ data: first.data, env: { PORT: new URL(first.url).port } });
+    await expectText(figure(page, 'Steps'), '3');
+    await expectText(page.locator('#connection'), '');
+  } finally {
+    await server.stop();
+    await first.stop();
+  }
+});

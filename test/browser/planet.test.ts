@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { button, expectText, figure, idOf, press, usePlayground, verdict } from './playground.ts';
+
+const site = usePlayground();
+const ARROWS = { up: 'ArrowUp', right: 'ArrowRight', down: 'ArrowDown', left: 'ArrowLeft' };
+
+/** After each WebGL frame, measures how much of it is Mario's red and the tiles' gold. */
+function watchFrames(page) {
+  return page.addInitScript(() => {
+    const { clear } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.clear = function (mask) {
+      clear.call(this, mask);
+      queueMicrotask(() => {
+        const { drawingBufferWidth: width, drawingBufferHeight: height } = this;
+        const pixels = new Uint8Array(width * height * 4);
+        this.readPixels(0, 0, width, height, this.RGBA, this.UNSIGNED_BYTE, pixels);
+        const frame = { red: 0, gold: 0 };
+        for (let at = 0; at < pixels.length; at += 4) {
+          if (pixels[at] > 170 && pixels[at + 2] < 110) frame[pixels[at + 1] < 90 ? 'red' : 'gold']++;
+        }
+        window.frames3d = frame;
+      });
+    };
+  });
+}
+
+/** The last frame drawn, once the browser has offered the scene three more and it has drawn none. */
+async function restingFrame(page) {
+  await page.locator('canvas').waitFor();
+  return page.evaluate(async () => {
+    for (;;) {
+      const frame = window.frames3d;
+      for (let offered = 0; offered < 3; offered++) await new Promise(requestAnimationFrame);
+      if (window.frames3d === frame) return frame;
+    }
+  });
+}
+
+test('tiles shrink behind Mario, he falls into a hole, and then the scene rests', async () => {
+  const { page } = await site.play('planet', {}, { reducedMotion: 'no-preference', prepare: watchFrames });
+  const start = await restingFrame(page);
+  expect(start.red).toBeGreaterThan(200);
+
+  await press(page, 'ArrowUp', 'ArrowLeft', 'ArrowDown');
+  await expectText(figure(page, 'Visited'), '4');
+  const roundTheFace = await restingFrame(page);
+  expect(roundTheFace.gold).toBeLessThan(start.gold / 2);
+
+  await press(page, 'ArrowLeft', 'ArrowDown');
+  await expectText(verdict(page), 'Mario fell into a hole at step 5.');
+  expect((await restingFrame(page)).red).toBeLessThan(start.red / 3);
+  expect(await page.locator('.map .gone').count()).toBe(5);
+  expect(await page.locator('.map .mario').count()).toBe(0);
+});
+
+test('the whole planet is won by following the hints', async () => {
+  const page = await site.open('#/planet', { viewport: { width: 360, height: 640 } });
+  const { tours } = await site.api.solve('', { count: true });
+  await expectText(figure(page, 'Tours left'), tours.toLocaleString('en'));
+  await button(page, 'Hint').click();
+  for (let visited = 1; visited < 96; visited++) {
+    const hint = await page.waitForFunction(
+      (count) =>
+        document.querySelector('.figures dd').textContent === String(count) &&
+        document.querySelector('.hint').textContent.match(/^Go (\w+)/)?.[1],
+      visited,
+      { polling: 10 },
+    );
+    await press(page, ARROWS[await hint.jsonValue()]);
+  }
+  await expectText(verdict(page), 'The Power Star! A full tour of 96 tiles.');
+  expect(await site.api.planets.get(idOf(page))).toMatchObject({ status: 'won', tilesLeft: 0 });
+});
+
+test("today's puzzle is the API's for the date, and a level's is that level's", async () => {
+  const page = await site.open('#/planet', { prepare: (blank) => blank.clock.setFixedTime('2027-03-04T23:30:00Z') });
+  for (const [name, level, label] of [
+    ['Today’s puzzle', 'medium', /The puzzle of (2027-03-04),/],
+    ['Hard', 'hard', /Hard puzzle (\w+),/],
+  ]) {
+    await button(page, name).click();
+    await expectText(page.locator('.lead'), label);
+    const [, seed] = (await page.locator('.lead').textContent()).match(label);
+    const { missing, tours } = await site.api.puzzle(seed, { level });
+    expect((await site.api.planets.get(idOf(page))).missing).toEqual(missing);
+    expect(await page.locator('.map .missing').count()).toBe(missing.length);
+    await expectText(figure(page, 'Tours left'), tours.toLocaleString('en'));
+  }
+});
+
+test('without WebGL the planet is a drawing, and still plays', async () => {
+  const prepare = (blank) =>
+    blank.addInitScript(() => {
+      HTMLCanvasElement.prototype.getContext = () => null;
+    });
+  const { page } = await site.play('planet', {}, { prepare });
+  await expectText(page.locator('.sight-note'), /^No 3D/);
+  await press(page, 'd', 'd', 'w');
+  await expectText(figure(page, 'Visited'), '4');
+  expect(await page.locator('.sketch .gone').count()).toBe(3);
+  await press(page, 's');
+  await expectText(verdict(page), 'Mario fell at step 4: that tile was gone.');
+});

@@ -1,0 +1,96 @@
+/** A real server and a real Chromium. Every page opened here is also held to the site's security promises. */
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { createClient } from '../../clients/api/index.ts';
+import { startServer } from '../support/server.ts';
+
+const PATIENCE = 30_000;
+
+function findChromium() {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((f) => join(f, name)));
+  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!found) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM to its path.');
+  return found;
+}
+
+/** Waits until the text of what `locator` finds is `expected`, or matches it. */
+export function expectText(locator, expected) {
+  const polled = expect.poll(() => locator.allTextContents().then(String), { timeout: PATIENCE, interval: 25 });
+  return typeof expected === 'string' ? polled.toBe(expected) : polled.toMatch(expected);
+}
+
+export const verdict = (page) => page.locator('.verdict');
+export const figure = (page, name) => page.locator(`.figures dt:text-is("${name}") + dd`);
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+export const idOf = (page) => new URL(page.url()).hash.split('/')[2];
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export function usePlayground(env = {}) {
+  let browser: Browser;
+  const contexts = [];
+  const faults = [];
+  const site = { server: undefined, api: undefined, open, play };
+
+  /** Each call is another person's browser. Motion is off unless asked for, as software WebGL is slow. */
+  async function open(path, { url = site.server.url, prepare, ...options } = {}) {
+    const context = await browser.newContext({
+      viewport: { width: 1000, height: 660 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
+    contexts.push(context);
+    context.setDefaultTimeout(PATIENCE);
+    context.on('request', (request) => request.url().startsWith(`${url}/`) || faults.push(`fetched ${request.url()}`));
+    context.on('weberror', (error) => faults.push(`threw ${error.error().stack}`));
+    context.on('dialog', (dialog) => faults.push(`showed the dialog ${dialog.message()}`) && dialog.dismiss());
+    await context.exposeFunction('reportViolation', (what) => faults.push(`broke the policy: ${what}`));
+    await context.addInitScript(() =>
+      addEventListener('securitypolicyviolation', (event) => window.reportViolation(event.violatedDirective)),
+    );
+    const page = await context.newPage();
+    await prepare?.(page);
+    await page.goto(`${url}/${path}`);
+    return page;
+  }
+
+  /** Opens a game made through the API, in a browser that holds its token. */
+  async function play(game, setup, { prepare, ...options } = {}) {
+    const session = await site.api[`${game}s`].create(setup);
+    const page = await open(`#/${game}/${session.id}`, {
+      ...options,
+      async prepare(blank) {
+        await blank.addInitScript(({ id, token }) => {
+          localStorage[`yendor:game:${id}`] ??= JSON.stringify({ token });
+        }, session);
+        await prepare?.(blank);
+      },
+    });
+    await verdict(page).waitFor();
+    return { page, session };
+  }
+
+  beforeAll(async () => {
+    // The same software WebGL on every machine.
+    const args = ['--disable-quic', '--disable-gpu', '--enable-unsafe-swiftshader'];
+    [browser, site.server] = await Promise.all([
+      chromium.launch({ executablePath: findChromium(), args }),
+      startServer({ env }),
+    ]);
+    site.api = createClient({ url: site.server.url, apiKey: env.YENDOR_API_KEY });
+  });
+
+  afterEach(async () => {
+    await Promise.all(contexts.splice(0).map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+
+  afterAll(() => Promise.all([browser?.close(), site.server?.stop()]));
+
+  return site;
+}
