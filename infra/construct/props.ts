@@ -1,0 +1,86 @@
+import { Token } from 'aws-cdk-lib';
+import type { ICertificate } from 'aws-cdk-lib/aws-certificatemanager';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { Architecture } from 'aws-cdk-lib/aws-lambda';
+import type { IHostedZone } from 'aws-cdk-lib/aws-route53';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { DEFAULTS, LOG_RETENTION_DAYS, MAX_KEYS, matches, PATTERNS } from './values.ts';
+
+export interface YendorThrottle {
+  /** Requests a second on each route, of all callers together. Default 50. */
+  readonly rateLimit?: number;
+  /** Requests at once. Default 100. */
+  readonly burstLimit?: number;
+}
+
+export interface YendorDomain {
+  /** Such as `games.example.com`. */
+  readonly name: string;
+  /** For that name, in the stack's region. */
+  readonly certificate: ICertificate;
+  /** Gets an alias record. Without it, point a CNAME at `domainTarget`. */
+  readonly hostedZone?: IHostedZone;
+}
+
+export interface YendorProps {
+  /** The SHA-256 of each valid API key, as hex. With none, and no public access, the API is locked. */
+  readonly apiKeyHashes?: readonly string[];
+  /** `public` lets anyone create games and run the solver, on your bill. Default `keys`. */
+  readonly access?: 'keys' | 'public';
+  /** The origins whose pages may call the API, such as `https://example.com`. Default `['*']`; `[]` is none. */
+  readonly corsOrigins?: readonly string[];
+  readonly throttle?: YendorThrottle;
+  /** How long sessions created from now on are kept. Default: for ever. */
+  readonly sessionRetentionDays?: number;
+  /** One of the periods that CloudWatch Logs offers. Default 30. */
+  readonly logRetentionDays?: number;
+  readonly domain?: YendorDomain;
+  /** Told when an alarm goes off and when it clears. */
+  readonly alarmTopic?: ITopic;
+  /** A table to use instead of making one, such as one restored from a backup. */
+  readonly table?: ITable;
+  /** Default arm64. The bundles run on either. */
+  readonly architecture?: Architecture;
+}
+
+/** What is wrong with the props. A value that only CloudFormation knows (a token) cannot be judged here. */
+export function faultsOf(props: YendorProps): string[] {
+  const { access, apiKeyHashes = [], corsOrigins = [], throttle = {}, logRetentionDays, domain } = props;
+  const faults: string[] = [];
+  const check = <Value>(value: Value | undefined, isValid: (value: Value) => boolean, fault: string): void => {
+    if (value !== undefined && !Token.isUnresolved(value) && !isValid(value)) faults.push(fault);
+  };
+  const checkEach = (name: string, list: readonly string[], pattern: string, wanted: string): void => {
+    check(list, Array.isArray, `${name} must be a list.`);
+    if (!Array.isArray(list) || Token.isUnresolved(list)) return;
+    // The value is never repeated in the fault: a wrong hash is likely to be the key itself.
+    for (const [index, item] of list.entries()) {
+      check(item, (text) => matches(pattern, text), `${name}[${index}] must be ${wanted}.`);
+    }
+  };
+  const checkCount = (name: string, value: number | undefined): void =>
+    check(value, (count) => Number.isInteger(count) && count >= 1, `${name} must be a whole number, 1 or more.`);
+
+  check(access, (mode) => mode === 'keys' || mode === 'public', "access must be 'keys' or 'public'.");
+  checkEach('apiKeyHashes', apiKeyHashes, PATTERNS.hash, "a key's SHA-256 as 64 lower-case hex digits, not the key");
+  check(apiKeyHashes, ({ length }) => length <= MAX_KEYS, `apiKeyHashes takes at most ${MAX_KEYS} hashes.`);
+  if (access === 'public' && apiKeyHashes.length > 0) {
+    faults.push("access: 'public' asks nobody for a key, so apiKeyHashes would guard nothing. Give one or the other.");
+  }
+  checkEach('corsOrigins', corsOrigins, PATTERNS.origin, "'*' or an origin with no path, such as https://example.com");
+  checkCount('throttle.rateLimit', throttle.rateLimit);
+  checkCount('throttle.burstLimit', throttle.burstLimit);
+  checkCount('sessionRetentionDays', props.sessionRetentionDays);
+  check(
+    logRetentionDays ?? DEFAULTS.logRetentionDays,
+    (days) => LOG_RETENTION_DAYS.includes(days),
+    `logRetentionDays must be one of ${LOG_RETENTION_DAYS.join(', ')}.`,
+  );
+  check(
+    domain?.name,
+    (name) => matches(PATTERNS.domain, name),
+    'domain.name must be a host name in lower case, such as games.example.com.',
+  );
+  if (domain && !domain.certificate) faults.push('domain.certificate is needed: an ACM certificate for that name.');
+  return faults;
+}

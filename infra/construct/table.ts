@@ -1,0 +1,30 @@
+import { RemovalPolicy } from 'aws-cdk-lib';
+import { type Attribute, AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { Construct } from 'constructs';
+import { TABLE } from '../../shared/sessions/table.ts';
+
+const ATTRIBUTE_TYPES = { S: AttributeType.STRING, N: AttributeType.NUMBER } as const;
+
+function attributeOf({ name, type }: { readonly name: string; readonly type: 'S' | 'N' }): Attribute {
+  return { name, type: ATTRIBUTE_TYPES[type] };
+}
+
+/** Its logical id follows from its path, and a new logical id means a new, empty table: a test pins it. */
+export function createTable(scope: Construct): Table {
+  const table = new Table(scope, 'Sessions', {
+    partitionKey: attributeOf(TABLE.partitionKey),
+    sortKey: attributeOf(TABLE.sortKey),
+    timeToLiveAttribute: TABLE.timeToLiveAttribute,
+    billingMode: BillingMode.PAY_PER_REQUEST,
+    pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+    deletionProtection: true,
+    removalPolicy: RemovalPolicy.RETAIN,
+  });
+  table.addGlobalSecondaryIndex({
+    indexName: TABLE.index.name,
+    partitionKey: attributeOf(TABLE.index.partitionKey),
+    sortKey: attributeOf(TABLE.index.sortKey),
+    projectionType: ProjectionType[TABLE.index.projection],
+  });
+  return table;
+}

@@ -1,0 +1,89 @@
+/**
+ * Every setting of the stack is a CloudFormation parameter. A parameter that a deploy does not name keeps its value,
+ * so the stack is the only record of its keys and settings, whoever deploys next, and from wherever.
+ */
+import { DEFAULTS, LOG_RETENTION_DAYS, MAX_KEYS, PATTERNS } from '../construct/values.ts';
+
+export interface Parameter {
+  /** The option of `npm run deploy` that sets it. */
+  readonly flag?: string;
+  readonly description: string;
+  readonly default: string;
+  readonly pattern: string;
+}
+
+const COUNT = '[1-9][0-9]{0,4}';
+
+export const PARAMETERS = {
+  ApiKeyHashes: {
+    description: 'the SHA-256 of each valid API key, as hex, joined by commas',
+    default: '',
+    pattern: `(${PATTERNS.hash}(,${PATTERNS.hash}){0,${MAX_KEYS - 1}})?`,
+  },
+  Access: {
+    // Not `access`, which npm reads as its own.
+    flag: 'api-access',
+    description: '"keys", or "public" to ask nobody for a key',
+    default: 'keys',
+    pattern: 'keys|public',
+  },
+  CorsOrigins: {
+    flag: 'cors-origins',
+    description: '"*", or origins such as https://example.com, joined by commas',
+    default: DEFAULTS.corsOrigins.join(','),
+    pattern: `${PATTERNS.origin}(,${PATTERNS.origin})*`,
+  },
+  RateLimit: {
+    flag: 'rate-limit',
+    description: 'requests a second on each route, from 1 to 99999',
+    default: String(DEFAULTS.rateLimit),
+    pattern: COUNT,
+  },
+  BurstLimit: {
+    flag: 'burst-limit',
+    description: 'requests at once, from 1 to 99999',
+    default: String(DEFAULTS.burstLimit),
+    pattern: COUNT,
+  },
+  SessionRetentionDays: {
+    flag: 'session-days',
+    description: 'whole days to keep new sessions, or 0 for ever',
+    default: '0',
+    pattern: `0|${COUNT}`,
+  },
+  LogRetentionDays: {
+    flag: 'log-days',
+    description: `days to keep logs, one of ${LOG_RETENTION_DAYS.join(', ')}`,
+    default: String(DEFAULTS.logRetentionDays),
+    pattern: LOG_RETENTION_DAYS.join('|'),
+  },
+  DomainName: {
+    flag: 'domain',
+    description: 'a host name in lower case, such as games.example.com, or "" for none',
+    default: '',
+    pattern: `(${PATTERNS.domain})?`,
+  },
+  CertificateArn: {
+    flag: 'certificate',
+    description: `the ARN of the domain's ACM certificate, in the stack's region, or "" for none`,
+    default: '',
+    pattern: '(arn:[a-z-]+:acm:[a-z0-9-]+:[0-9]{12}:certificate/[A-Za-z0-9-]+)?',
+  },
+  AlarmTopicArn: {
+    flag: 'alarm-topic',
+    description: 'the ARN of an SNS topic for the alarms, or "" for none',
+    default: '',
+    pattern: '(arn:[a-z-]+:sns:[a-z0-9-]+:[0-9]{12}:[A-Za-z0-9_-]+)?',
+  },
+  ExistingTable: {
+    flag: 'table',
+    description: `the name of a restored table to use, or "" for the stack's own`,
+    default: '',
+    pattern: '([A-Za-z0-9_.-]{3,255})?',
+  },
+} as const satisfies Record<string, Parameter>;
+
+export type ParameterName = keyof typeof PARAMETERS;
+export type ParameterValues = Readonly<Partial<Record<ParameterName, string>>>;
+
+export const PARAMETER_NAMES = Object.keys(PARAMETERS) as readonly ParameterName[];

@@ -1,0 +1,94 @@
+import {
+  App,
+  type AppProps,
+  Aws,
+  CfnCondition,
+  CfnOutput,
+  CfnParameter,
+  CfnResource,
+  CfnRule,
+  Fn,
+  Stack,
+  Token,
+  Validations,
+} from 'aws-cdk-lib';
+import { Certificate } from 'aws-cdk-lib/aws-certificatemanager';
+import { Table } from 'aws-cdk-lib/aws-dynamodb';
+import type { Architecture } from 'aws-cdk-lib/aws-lambda';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import type { Construct } from 'constructs';
+import { CustomDomain } from './construct/domain.ts';
+import { createTable } from './construct/table.ts';
+import { Yendor, type YendorProps } from './construct.ts';
+import { PARAMETER_NAMES, PARAMETERS, type ParameterName } from './deploy/parameters.ts';
+import { stackNameOf } from './deploy/stage.ts';
+
+/** The construct, with each option read from a parameter: one template serves every stage and setting. */
+export class YendorStack extends Stack {
+  readonly yendor: Yendor;
+
+  constructor(scope: Construct, id: string, architecture?: Architecture) {
+    super(scope, id, { description: 'Yendor, a referee for three small games' });
+    for (const name of PARAMETER_NAMES) {
+      const { description, default: initial, pattern } = PARAMETERS[name];
+      new CfnParameter(this, name, { description, default: initial, allowedPattern: `^(${pattern})$` });
+    }
+    Validations.of(this).acknowledge({
+      id: 'CloudFormation-Validate::W1030',
+      reason: 'A parameter that is empty by default is used only under the condition that it was given.',
+    });
+    const count = (name: ParameterName): number => Token.asNumber(Token.asAny(Fn.ref(name)));
+    const tableName = this.givenOr('ExistingTable', createTable(this).tableName);
+
+    this.yendor = new Yendor(this, 'Service', {
+      access: Fn.ref('Access') as YendorProps['access'],
+      apiKeyHashes: [Fn.ref('ApiKeyHashes')],
+      // SAM wants a list here, and would take a parameter of a list type for text.
+      corsOrigins: Fn.split(',', Fn.ref('CorsOrigins')),
+      throttle: { rateLimit: count('RateLimit'), burstLimit: count('BurstLimit') },
+      sessionRetentionDays: count('SessionRetentionDays'),
+      logRetentionDays: count('LogRetentionDays'),
+      alarmTopic: Topic.fromTopicArn(this, 'AlarmTopic', this.givenOr('AlarmTopicArn', Aws.NO_VALUE)),
+      table: Table.fromTableName(this, 'TableInUse', tableName),
+      architecture,
+    });
+    this.addDomainIfGiven();
+
+    new CfnOutput(this, 'Url', { value: this.yendor.url });
+    new CfnOutput(this, 'TableName', { value: tableName });
+    new CfnOutput(this, 'DashboardName', { value: this.yendor.dashboard.dashboardName });
+  }
+
+  private isGiven(name: ParameterName): CfnCondition {
+    return new CfnCondition(this, `Has${name}`, { expression: Fn.conditionNot(Fn.conditionEquals(Fn.ref(name), '')) });
+  }
+
+  private givenOr(name: ParameterName, otherwise: string): string {
+    return Fn.conditionIf(this.isGiven(name).logicalId, Fn.ref(name), otherwise).toString();
+  }
+
+  private addDomainIfGiven(): void {
+    const condition = this.isGiven('DomainName');
+    const domain = new CustomDomain(this, this.yendor.stage, {
+      name: Fn.ref('DomainName'),
+      certificate: Certificate.fromCertificateArn(this, 'Certificate', Fn.ref('CertificateArn')),
+    });
+    for (const resource of domain.node.findAll().filter(CfnResource.isCfnResource)) {
+      resource.cfnOptions.condition = condition;
+    }
+    new CfnOutput(this, 'DomainTarget', { value: domain.target, condition });
+    new CfnRule(this, 'DomainHasCertificate', { ruleCondition: condition.expression }).addAssertion(
+      Fn.conditionNot(Fn.conditionEquals(Fn.ref('CertificateArn'), '')),
+      'DomainName needs CertificateArn.',
+    );
+  }
+}
+
+/** The stage that the context names (`-c stage=NAME`). A finding of cdk-nag fails the synthesis. */
+export function createApp(props?: AppProps, architecture?: Architecture): { app: App; stack: YendorStack } {
+  const app = new App(props);
+  const stack = new YendorStack(app, stackNameOf(app.node.tryGetContext('stage')), architecture);
+  Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
+  return { app, stack };
+}

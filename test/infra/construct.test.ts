@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { App, CfnParameter, Stack, Validations } from 'aws-cdk-lib';
+import { Certificate } from 'aws-cdk-lib/aws-certificatemanager';
+import { Table } from 'aws-cdk-lib/aws-dynamodb';
+import { HostedZone } from 'aws-cdk-lib/aws-route53';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { AwsSolutionsChecks } from 'cdk-nag';
+import { build } from 'esbuild';
+import { describe, expect, it } from 'vitest';
+import { settingsOf } from '../../functions/environment.ts';
+import { Yendor } from '../../infra/construct.ts';
+import { PACKAGE_ROOT } from '../../infra/package-paths.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { evaluate, scratchFolder } from './synthesis.ts';
+
+const HASHES = [hashOf('one'), hashOf('two')];
+const TOPIC = 'arn:aws:sns:eu-west-1:123456789012:alarms';
+const CERTIFICATE = 'arn:aws:acm:eu-west-1:123456789012:certificate/12345678-1234-1234-1234-123456789012';
+
+const app = new App({ outdir: scratchFolder() });
+Validations.of(app).addPlugins(new AwsSolutionsChecks(app));
+new Yendor(new Stack(app, 'Plain'), 'Yendor');
+
+const full = new Stack(app, 'Full');
+const custom = new Yendor(full, 'Yendor', {
+  apiKeyHashes: HASHES,
+  corsOrigins: ['https://example.com', 'http://localhost:5173'],
+  throttle: { rateLimit: 5 },
+  sessionRetentionDays: 90,
+  logRetentionDays: 14,
+  alarmTopic: Topic.fromTopicArn(full, 'Topic', TOPIC),
+  table: Table.fromTableName(full, 'Table', 'restored'),
+  domain: {
+    name: 'games.example.com',
+    certificate: Certificate.fromCertificateArn(full, 'Certificate', CERTIFICATE),
+    hostedZone: HostedZone.fromHostedZoneAttributes(full, 'Zone', { hostedZoneId: 'Z123', zoneName: 'example.com' }),
+  },
+});
+
+const both = new Stack(app, 'Both');
+new Yendor(both, 'Demo', { access: 'public', corsOrigins: [] });
+new Yendor(both, 'Live', { apiKeyHashes: new CfnParameter(both, 'Keys', { type: 'CommaDelimitedList' }).valueAsList });
+
+const assembly = app.synth();
+const stackNamed = (name, parameters) => evaluate(assembly.getStackByName(name).template, parameters);
+
+describe('with no options', () => {
+  const stack = stackNamed('Plain');
+
+  it("is locked, and keeps its table's logical id", () => {
+    expect(settingsOf(stack.functions.analysis.Environment.Variables).access).toEqual({ mode: 'keys', keyHashes: [] });
+    expect(stack.all('DynamoDB::Table').map(({ id }) => id)).toEqual(['YendorSessions87226ED5']);
+  });
+
+  it('keeps every log for 30 days', () => {
+    expect(stack.all('Logs::LogGroup').map(({ RetentionInDays }) => RetentionInDays)).toEqual(Array(6).fill(30));
+  });
+});
+
+it('applies each option', () => {
+  const stack = stackNamed('Full');
+  expect(settingsOf(stack.functions.dungeon.Environment.Variables)).toEqual({
+    access: { mode: 'keys', keyHashes: HASHES },
+    tableName: 'restored',
+    retentionDays: 90,
+  });
+  expect(stack.all('DynamoDB::Table')).toEqual([]);
+  const { AllowOrigins } = stack.all('ApiGatewayV2::Api')[0].CorsConfiguration;
+  expect(AllowOrigins).toEqual(['https://example.com', 'http://localhost:5173']);
+  const { DefaultRouteSettings } = stack.all('ApiGatewayV2::Stage')[0];
+  expect(DefaultRouteSettings).toEqual({ ThrottlingRateLimit: 5, ThrottlingBurstLimit: 100 });
+  expect(stack.all('Logs::LogGroup').map(({ RetentionInDays }) => RetentionInDays)).toEqual(Array(6).fill(14));
+  expect(stack.all('CloudWatch::Alarm').flatMap(({ AlarmActions }) => AlarmActions)).toEqual(Array(6).fill(TOPIC));
+  const [{ DomainName }] = stack.all('ApiGatewayV2::ApiMapping');
+  expect(stack.all('Route53::RecordSet')).toMatchObject([
+    { Name: 'games.example.com.', AliasTarget: { DNSName: `${DomainName}.RegionalDomainName` } },
+  ]);
+  expect(custom.url).toBe('https://games.example.com');
+});
+
+describe('two stages', () => {
+  const stack = stackNamed('Both', { Keys: HASHES });
+
+  it('share a stack, each with its own table, access and origins', () => {
+    const [demo, live] = stack
+      .all('Lambda::Function')
+      .filter(({ Description }) => Description.endsWith('dungeon'))
+      .map(({ Environment }) => settingsOf(Environment.Variables));
+    expect(demo.access).toEqual({ mode: 'public', keyHashes: [] });
+    expect(live.access).toEqual({ mode: 'keys', keyHashes: HASHES });
+    expect(demo.tableName).not.toBe(live.tableName);
+    expect(stack.all('ApiGatewayV2::Api').map((api) => api.CorsConfiguration?.AllowOrigins)).toEqual([
+      undefined,
+      ['*'],
+    ]);
+  });
+
+  it('share an account, as nothing whose name must be unique there is named', () => {
+    const names = {
+      'DynamoDB::Table': 'TableName',
+      'Lambda::Function': 'FunctionName',
+      'IAM::Role': 'RoleName',
+      'Logs::LogGroup': 'LogGroupName',
+      'CloudWatch::Alarm': 'AlarmName',
+      'CloudWatch::Dashboard': 'DashboardName',
+    };
+    for (const [type, name] of Object.entries(names)) {
+      expect(new Set(stack.all(type).map((each) => each[name])), type).toEqual(new Set([undefined]));
+    }
+  });
+});
+
+describe('wrong options', () => {
+  const outdir = scratchFolder();
+  const construct = (props) => () => new Yendor(new Stack(new App({ outdir }), 'Games'), 'Yendor', props);
+
+  it.each([
+    [{ apiKeyHashes: [HASHES[0], 'abc'] }, "Games/Yendor: apiKeyHashes[1] must be a key's SHA-256"],
+    [{ apiKeyHashes: HASHES[0] }, 'apiKeyHashes must be a list'],
+    [{ apiKeyHashes: Array(51).fill(HASHES[0]) }, 'at most 50'],
+    [{ apiKeyHashes: HASHES, access: 'public' }, 'one or the other'],
+    [{ access: 'open' }, "access must be 'keys' or 'public'"],
+    [{ corsOrigins: ['https://example.com/'] }, 'corsOrigins[0] must be'],
+    [{ throttle: { rateLimit: 0 } }, 'throttle.rateLimit must be'],
+    [{ throttle: { burstLimit: 1.5 } }, 'throttle.burstLimit must be'],
+    [{ sessionRetentionDays: -1 }, 'sessionRetentionDays must be'],
+    [{ logRetentionDays: 10 }, 'logRetentionDays must be one of 1, 3, 5, 7, 14'],
+    [{ domain: { name: 'https://example.com', certificate: {} } }, 'domain.name must be'],
+    [{ domain: { name: 'example.com' } }, 'domain.certificate is needed'],
+  ])('are refused by name: %#', (props, message) => {
+    expect(construct(props)).toThrow(message);
+  });
+
+  it('never repeat a key that was given for its hash', () => {
+    expect(construct({ apiKeyHashes: ['yk_secret'] })).toThrow(/^(?!.*yk_secret).*not the key/);
+  });
+});
+
+it('needs no package but its two peers', async () => {
+  const entryPoints = [join(PACKAGE_ROOT, 'infra/construct.ts')];
+  const options = { entryPoints, bundle: true, packages: 'external', platform: 'node', format: 'esm' };
+  const { metafile } = await build({ ...options, write: false, metafile: true });
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports.map(({ path }) => path));
+  const packages = imports.filter((path) => !path.startsWith('node:')).map((path) => path.split('/')[0]);
+  expect(new Set(packages)).toEqual(new Set(['aws-cdk-lib', 'constructs']));
+});

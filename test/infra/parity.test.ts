@@ -1,0 +1,65 @@
+/** Holds the template to what the local server is seen to run. */
+import { DescribeTableCommand } from '@aws-sdk/client-dynamodb';
+import { afterAll, expect, it, vi } from 'vitest';
+import { LOCAL_TABLE_NAME, localClient, startDatabase } from '../../infra/local/database.ts';
+import { createApp } from '../../infra/stack.ts';
+import { ROUTES } from '../../shared/http/routes.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { startServer } from '../support/server.ts';
+import { CLI_CONTEXT, evaluate, scratchFolder } from './synthesis.ts';
+
+const { template } = createApp({ outdir: scratchFolder(), context: CLI_CONTEXT }).app.synth().getStackByName('Yendor');
+const stack = evaluate(template, { ApiKeyHashes: hashOf('sesame'), ExistingTable: LOCAL_TABLE_NAME });
+
+const database = await startDatabase();
+const NODE_OPTIONS = `--import=${new URL('watch-workers.mjs', import.meta.url)}`;
+const server = await startServer({
+  env: { YENDOR_API_KEY: 'sesame', DYNAMODB_ENDPOINT: database.endpoint, NODE_OPTIONS },
+});
+afterAll(() => server.stop().finally(database.stop));
+
+const watched = () => [...server.output().matchAll(/^watched (.*)\n/gm)].map(([, json]) => JSON.parse(json));
+
+it('sends the same routes to the same functions', async () => {
+  for (const { method, path } of [...ROUTES, { method: 'DELETE', path: '/nowhere' }]) {
+    await (await fetch(server.url + path.replaceAll(/[{}]/g, ''), { method })).arrayBuffer();
+  }
+  const byKey = (routes) => routes.toSorted((a, b) => a.key.localeCompare(b.key));
+  await vi.waitFor(() => expect(byKey(watched().flatMap(({ route }) => route ?? []))).toEqual(byKey(stack.routes)));
+});
+
+it('gives each function the same variables, but for the database and what Lambda itself provides', () => {
+  const local = watched()
+    .filter(({ variables }) => variables)
+    .map(({ functionName, variables }) => {
+      const own = Object.entries(variables).filter(([name]) => !/^(AWS|POWERTOOLS)_/.test(name));
+      return [functionName, Object.fromEntries(own)];
+    });
+  const differences = { DYNAMODB_ENDPOINT: database.endpoint, YENDOR_RETENTION_DAYS: '' };
+  const deployed = Object.entries(stack.functions).map(([name, { Environment }]) => {
+    const variables = Object.entries(Environment?.Variables ?? {});
+    return [name, Object.fromEntries(variables.map(([key, value]) => [key, differences[key] ?? value]))];
+  });
+  expect(local).toEqual(deployed);
+});
+
+it('has the same keys and index as the table that the local server creates', async () => {
+  const { Table } = await localClient(database.endpoint).send(
+    new DescribeTableCommand({ TableName: LOCAL_TABLE_NAME }),
+  );
+  const [{ AttributeDefinitions, KeySchema, GlobalSecondaryIndexes }] = stack.all('DynamoDB::Table');
+  expect(Table).toMatchObject({ AttributeDefinitions, KeySchema, GlobalSecondaryIndexes });
+});
+
+it('answers a preflight as the gateway is told to', async () => {
+  const init = { method: 'OPTIONS', headers: { origin: 'https://example.com' } };
+  const { headers } = await fetch(`${server.url}/v1/dungeons`, init);
+  const listOf = (name) => headers.get(`access-control-${name}`).split(',');
+  expect(stack.all('ApiGatewayV2::Api')[0].CorsConfiguration).toEqual({
+    AllowOrigins: listOf('allow-origin'),
+    AllowMethods: listOf('allow-methods'),
+    AllowHeaders: listOf('allow-headers'),
+    ExposeHeaders: listOf('expose-headers'),
+    MaxAge: Number(listOf('max-age')),
+  });
+});

@@ -1,0 +1,179 @@
+import { Stack } from 'aws-cdk-lib';
+import { Bucket } from 'aws-cdk-lib/aws-s3';
+import { describe, expect, it, vi } from 'vitest';
+import { settingsOf } from '../../functions/environment.ts';
+import { METRICS } from '../../functions/metric-names.ts';
+import { createApp } from '../../infra/stack.ts';
+import { CORS, FUNCTIONS } from '../../shared/http/routes.ts';
+import { CLI_CONTEXT, evaluate, scratchFolder } from './synthesis.ts';
+
+const { template } = createApp({ outdir: scratchFolder(), context: CLI_CONTEXT }).app.synth().getStackByName('Yendor');
+const plain = evaluate(template);
+const TABLE_ID = 'Sessions8896A56D';
+const TABLE_ARN = `arn:aws:dynamodb:REGION:ACCOUNT:table/${TABLE_ID}`;
+
+function grantsOf(stack, name) {
+  const role = stack.byId(stack.functions[name].Role);
+  expect([role.ManagedPolicyArns, role.Policies]).toEqual([undefined, undefined]);
+  return stack
+    .all('IAM::Policy')
+    .filter(({ Roles }) => Roles.includes(role.id))
+    .flatMap(({ PolicyDocument }) => PolicyDocument.Statement)
+    .flatMap(({ Action, Resource }) => [Action].flat().map((action) => `${action} ${Resource}`))
+    .sort();
+}
+
+describe('the table', () => {
+  it('keeps its logical id, since another would deploy an empty table', () => {
+    expect(plain.all('DynamoDB::Table').map(({ id }) => id)).toEqual([TABLE_ID]);
+  });
+
+  it('is on-demand, retained, protected and recoverable', () => {
+    expect(plain.byId(TABLE_ID)).toMatchObject({
+      BillingMode: 'PAY_PER_REQUEST',
+      DeletionProtectionEnabled: true,
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+      TimeToLiveSpecification: { AttributeName: 'expiresAt', Enabled: true },
+      resource: { DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' },
+    });
+  });
+
+  it('stays in the stack, unused, while a restored table serves', () => {
+    const restored = evaluate(template, { ExistingTable: 'restored' });
+    const mentions = restored.resources.filter((each) => JSON.stringify(each).includes(TABLE_ID));
+    expect(mentions.map(({ id }) => id)).toEqual([TABLE_ID]);
+    expect(restored.functions.planet.Environment.Variables.YENDOR_TABLE).toBe('restored');
+    expect(grantsOf(restored, 'planet')).toContain('dynamodb:PutItem arn:aws:dynamodb:REGION:ACCOUNT:table/restored');
+  });
+});
+
+describe('the functions', () => {
+  const putAndQuery = [`dynamodb:PutItem ${TABLE_ARN}`, `dynamodb:Query ${TABLE_ARN}`];
+  it.each([
+    ['dungeon', putAndQuery],
+    ['planet', putAndQuery],
+    ['challenge', [...putAndQuery, `dynamodb:Query ${TABLE_ARN}/index/byGamingTable`]],
+    ['analysis', []],
+    ['site', []],
+  ])('%s may write its own log, and no more of the table than it needs', (name, ofTable) => {
+    const logs = `${plain.functions[name].LoggingConfig.LogGroup}.Arn`;
+    expect(grantsOf(plain, name)).toEqual([...ofTable, `logs:CreateLogStream ${logs}`, `logs:PutLogEvents ${logs}`]);
+  });
+
+  it('run on Node 24 and arm64, for longer than the database may take and less than the gateway waits', () => {
+    expect(Object.keys(plain.functions)).toEqual(FUNCTIONS);
+    for (const each of Object.values(plain.functions)) {
+      expect(each).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
+      expect(each.Timeout).toBeGreaterThanOrEqual(10);
+      expect(each.Timeout).toBeLessThan(30);
+    }
+  });
+
+  it('may each be invoked by this API for each of their routes', () => {
+    const api = `arn:aws:execute-api:REGION:ACCOUNT:${plain.all('ApiGatewayV2::Api')[0].id}/`;
+    for (const { SourceArn } of plain.all('Lambda::Permission')) expect(SourceArn).toContain(api);
+    for (const { key, functionName } of plain.routes) {
+      const allowed = plain
+        .all('Lambda::Permission')
+        .filter(({ FunctionName }) => FunctionName === `${plain.functions[functionName].id}.Arn`)
+        .map(({ SourceArn }) => SourceArn.replaceAll('*', '.*'));
+      expect(`${api}$default/${key.replace(' ', '')}`).toMatch(new RegExp(`^(${allowed.join('|')})$`));
+    }
+  });
+});
+
+describe('with no parameter given', () => {
+  it('is locked, and keeps sessions for ever', () => {
+    const { access, retentionDays, endpoint } = settingsOf(plain.functions.dungeon.Environment.Variables);
+    expect({ access, retentionDays, endpoint }).toEqual({ access: { mode: 'keys', keyHashes: [] } });
+  });
+
+  it('throttles, logs each request with its id, and lets any origin call', () => {
+    const [stage, ...others] = plain.all('ApiGatewayV2::Stage');
+    expect(others).toEqual([]);
+    expect(stage).toMatchObject({ StageName: '$default', AutoDeploy: true });
+    expect(stage.DefaultRouteSettings).toEqual({ ThrottlingRateLimit: '50', ThrottlingBurstLimit: '100' });
+    expect(JSON.parse(stage.AccessLogSettings.Format).requestId).toBe('$context.requestId');
+    expect(plain.all('ApiGatewayV2::Api')[0].CorsConfiguration).toMatchObject({
+      AllowOrigins: ['*'],
+      AllowHeaders: CORS.requestHeaders,
+      ExposeHeaders: CORS.answerHeaders,
+    });
+  });
+
+  it('has no domain, and alarms that tell nobody', () => {
+    expect([...plain.all('ApiGatewayV2::DomainName'), ...plain.all('ApiGatewayV2::ApiMapping')]).toEqual([]);
+    expect(plain.all('CloudWatch::Alarm').flatMap(({ AlarmActions }) => AlarmActions)).toEqual([]);
+  });
+});
+
+it('passes each parameter to where it acts', () => {
+  const stack = evaluate(template, {
+    ...{ ApiKeyHashes: 'aa,bb', Access: 'public', SessionRetentionDays: '9', LogRetentionDays: '7' },
+    ...{ CorsOrigins: 'https://a.example,https://b.example', RateLimit: '3', BurstLimit: '4' },
+    ...{ DomainName: 'games.example.com', CertificateArn: 'certificate', AlarmTopicArn: 'topic' },
+  });
+  expect(settingsOf(stack.functions.challenge.Environment.Variables)).toMatchObject({
+    access: { mode: 'public', keyHashes: ['aa', 'bb'] },
+    retentionDays: 9,
+  });
+  expect(stack.all('Logs::LogGroup').map(({ RetentionInDays }) => RetentionInDays)).toEqual(Array(6).fill('7'));
+  const { AllowOrigins } = stack.all('ApiGatewayV2::Api')[0].CorsConfiguration;
+  expect(AllowOrigins).toEqual(['https://a.example', 'https://b.example']);
+  const { DefaultRouteSettings } = stack.all('ApiGatewayV2::Stage')[0];
+  expect(DefaultRouteSettings).toEqual({ ThrottlingRateLimit: '3', ThrottlingBurstLimit: '4' });
+  expect(stack.byId(stack.all('ApiGatewayV2::ApiMapping')[0].DomainName)).toMatchObject({
+    DomainName: 'games.example.com',
+    DomainNameConfigurations: [{ CertificateArn: 'certificate' }],
+  });
+  expect(stack.outputs.DomainTarget).toMatch(/RegionalDomainName$/);
+  expect(stack.all('CloudWatch::Alarm').flatMap(({ AlarmActions }) => AlarmActions)).toEqual(Array(6).fill('topic'));
+});
+
+describe('watching', () => {
+  it('has alarms on errors, throttles and latency', () => {
+    const watched = plain
+      .all('CloudWatch::Alarm')
+      .flatMap((alarm) => alarm.Metrics?.flatMap(({ MetricStat }) => MetricStat?.Metric ?? []) ?? [alarm])
+      .map(({ Namespace, MetricName }) => `${Namespace} ${MetricName}`);
+    expect([...new Set(watched)].sort()).toEqual([
+      'AWS/ApiGateway 5xx',
+      'AWS/ApiGateway Latency',
+      'AWS/DynamoDB ReadThrottleEvents',
+      'AWS/DynamoDB WriteThrottleEvents',
+      'AWS/Lambda Errors',
+      'AWS/Lambda Throttles',
+      'Yendor Throttled',
+    ]);
+  });
+
+  it('counts 429s by fields that the access log has', () => {
+    const [{ FilterPattern, MetricTransformations, LogGroupName }] = plain.all('Logs::MetricFilter');
+    const { Format, DestinationArn } = plain.all('ApiGatewayV2::Stage')[0].AccessLogSettings;
+    const fields = JSON.stringify([FilterPattern, MetricTransformations]).match(/(?<=\$\.)\w+/g);
+    expect(fields.map((field) => JSON.parse(Format)[field])).toEqual(['$context.status', '$context.apiId']);
+    expect(DestinationArn).toBe(`${LogGroupName}.Arn`);
+  });
+
+  it("graphs each of the functions' counts under the function's own name", () => {
+    const { widgets } = JSON.parse(plain.all('CloudWatch::Dashboard')[0].DashboardBody);
+    const graphed = widgets.flatMap(({ properties }) => properties.metrics ?? []).map((metric) => metric.slice(0, 4));
+    for (const name of METRICS) expect(graphed).toContainEqual(['Yendor', name, 'service', plain.functions.planet.id]);
+  });
+});
+
+describe('the app', () => {
+  const [first, second] = [scratchFolder(), scratchFolder()];
+
+  it('names a stack after its stage', () => {
+    expect(createApp({ outdir: first, context: { stage: 'dev' } }).stack.stackName).toBe('Yendor-dev');
+    expect(() => createApp({ outdir: first, context: { stage: 'Dev 2' } })).toThrow(/stage's name/);
+  });
+
+  it('fails on a finding of cdk-nag', () => {
+    const { app } = createApp({ outdir: second, context: CLI_CONTEXT });
+    new Bucket(new Stack(app, 'Careless'), 'Bucket');
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    expect(() => app.synth()).toThrow(/AwsSolutions-S1/);
+  });
+});
