@@ -1,0 +1,101 @@
+/** Reads the command line of `npm run deploy`. */
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { matches, PATTERNS } from '../construct/values.ts';
+import { PARAMETER_NAMES, PARAMETERS, type Parameter, type ParameterValues } from './parameters.ts';
+import { stackNameOf } from './stage.ts';
+
+export interface KeyChanges {
+  readonly addKey: boolean;
+  readonly addHashes: readonly string[];
+  /** Hashes, or their beginnings. */
+  readonly revoke: readonly string[];
+}
+
+export interface DeployOptions extends KeyChanges {
+  readonly stage?: string;
+  readonly stackName: string;
+  readonly settings: ParameterValues;
+  readonly show: boolean;
+  readonly yes: boolean;
+  readonly help: boolean;
+}
+
+export const FINGERPRINT_LENGTH = 8;
+
+const SETTINGS = PARAMETER_NAMES.flatMap((name) => {
+  const { flag, description, pattern }: Parameter = PARAMETERS[name];
+  return flag ? [{ name, flag, description, pattern }] : [];
+});
+
+export const USAGE = `Usage: npm run deploy -- [options]
+
+  --stage NAME           a second stack, with its own table, keys and settings
+  --show                 print the URL, keys and settings, and change nothing
+  --add-key              make another API key
+  --add-hash SHA256      accept a key that you already have, given by its hash
+  --revoke-key SHA256    stop accepting a key; the hash's first ${FINGERPRINT_LENGTH} digits are enough
+  --yes                  do not ask before changing permissions
+
+Settings keep their values until they are given again:
+
+${SETTINGS.map(({ flag, description }) => `  ${`--${flag} VALUE`.padEnd(23)}${description}`).join('\n')}`;
+
+const OPTIONS = {
+  stage: { type: 'string' },
+  show: { type: 'boolean', default: false },
+  'add-key': { type: 'boolean', default: false },
+  'add-hash': { type: 'string', multiple: true, default: [] },
+  'revoke-key': { type: 'string', multiple: true, default: [] },
+  yes: { type: 'boolean', default: false },
+  help: { type: 'boolean', short: 'h', default: false },
+} satisfies ParseArgsConfig['options'];
+
+function readSettings(values: Readonly<Record<string, unknown>>): ParameterValues {
+  const given = SETTINGS.flatMap(({ name, flag, description, pattern }) => {
+    const value = values[flag];
+    if (typeof value !== 'string') return [];
+    if (!matches(pattern, value)) throw new Error(`--${flag} takes ${description}; not "${value}".`);
+    return [[name, value]];
+  });
+  return Object.fromEntries(given);
+}
+
+/** A wrong value is not repeated: it may well be the key itself. */
+function readHashes(values: readonly string[], pattern: string, fault: string): string[] {
+  const hashes = values.map((value) => value.toLowerCase());
+  if (!hashes.every((hash) => matches(pattern, hash))) throw new Error(fault);
+  return hashes;
+}
+
+export function readOptions(args: readonly string[]): DeployOptions {
+  const flags: Record<never, never> = Object.fromEntries(SETTINGS.map(({ flag }) => [flag, { type: 'string' }]));
+  const { values } = parseArgs({ args: [...args], options: { ...flags, ...OPTIONS } });
+  const options = {
+    stage: values.stage,
+    stackName: stackNameOf(values.stage),
+    settings: readSettings(values),
+    addKey: values['add-key'],
+    addHashes: readHashes(values['add-hash'], PATTERNS.hash, "--add-hash takes a key's SHA-256: 64 hex digits."),
+    revoke: readHashes(
+      values['revoke-key'],
+      `[0-9a-f]{${FINGERPRINT_LENGTH},64}`,
+      `--revoke-key takes at least ${FINGERPRINT_LENGTH} digits of a key's SHA-256. --show lists them.`,
+    ),
+    show: values.show,
+    yes: values.yes,
+    help: values.help,
+  };
+  const changes = [...Object.keys(options.settings), ...options.addHashes, ...options.revoke];
+  if (options.show && (options.addKey || changes.length > 0)) throw new Error('--show changes nothing: give it alone.');
+  return options;
+}
+
+/**
+ * npm keeps for itself any option that comes before `--`, and passes it on only as a variable. Going on without it
+ * would deploy to the wrong stage, or leave a key valid that its owner believes revoked.
+ */
+export function refuseSwallowedOptions(environment: NodeJS.ProcessEnv): void {
+  const flags = ['stage', 'show', 'add-key', 'add-hash', 'revoke-key', ...SETTINGS.map(({ flag }) => flag)];
+  const swallowed = flags.find((flag) => `npm_config_${flag.replaceAll('-', '_')}` in environment);
+  if (swallowed) throw new Error(`npm kept --${swallowed} for itself. Write: npm run deploy -- --${swallowed} …`);
+}

@@ -1,0 +1,64 @@
+/** Decides what a deploy tells CloudFormation, from what was asked and what is there. */
+import { randomBytes } from 'node:crypto';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { MAX_KEYS } from '../construct/values.ts';
+import type { DeployedStack } from './account.ts';
+import type { DeployOptions } from './options.ts';
+import { PARAMETER_NAMES, type ParameterValues } from './parameters.ts';
+
+export interface Plan {
+  /** Only these are sent. The others keep their values. */
+  readonly parameters: ParameterValues;
+  readonly newKey?: string;
+}
+
+/** A stack that was only proposed, as when its permissions were not approved. */
+const PROPOSED = 'REVIEW_IN_PROGRESS';
+/** The CDK deletes such a stack and creates it again, which forgets its parameters. */
+const NEVER_CREATED = ['ROLLBACK_COMPLETE', 'ROLLBACK_FAILED'];
+
+export function hashesOf({ ApiKeyHashes }: ParameterValues): string[] {
+  return ApiKeyHashes?.split(',').filter(Boolean) ?? [];
+}
+
+function requireOurs(stackName: string, { status, parameters }: DeployedStack): void {
+  if (status.endsWith('_IN_PROGRESS')) throw new Error(`${stackName} is busy (${status}). Try again when it is done.`);
+  if (parameters.ApiKeyHashes === undefined) {
+    throw new Error(`A stack named ${stackName} exists, and this app did not make it. Choose another --stage.`);
+  }
+}
+
+function hashBeginning(beginning: string, hashes: readonly string[]): string {
+  const [hash, another] = hashes.filter((each) => each.startsWith(beginning));
+  if (hash === undefined) throw new Error(`No valid key's hash begins with ${beginning}. --show lists them.`);
+  if (another !== undefined) throw new Error(`Several keys' hashes begin with ${beginning}. Give more digits.`);
+  return hash;
+}
+
+function knownOf(parameters: ParameterValues): ParameterValues {
+  return Object.fromEntries(
+    PARAMETER_NAMES.filter((name) => name in parameters).map((name) => [name, parameters[name]]),
+  );
+}
+
+export function planDeploy(options: DeployOptions, found: DeployedStack | undefined): Plan {
+  const stack = found?.status === PROPOSED ? undefined : found;
+  if (stack) requireOurs(options.stackName, stack);
+  const before = stack?.parameters ?? {};
+  const after = { ...before, ...options.settings };
+  if (after.DomainName && !after.CertificateArn) throw new Error('--domain needs --certificate.');
+
+  const oldHashes = hashesOf(before);
+  const revoked = options.revoke.map((beginning) => hashBeginning(beginning, oldHashes));
+  const isRecreated = stack !== undefined && NEVER_CREATED.includes(stack.status);
+  const isFirst = stack === undefined || (isRecreated && oldHashes.length === 0);
+  const needsKey = isFirst && after.Access !== 'public' && options.addHashes.length === 0;
+  const newKey = options.addKey || needsKey ? `yk_${randomBytes(32).toString('base64url')}` : undefined;
+
+  const added = newKey ? [...options.addHashes, hashOf(newKey)] : options.addHashes;
+  const hashes = [...new Set([...oldHashes, ...added])].filter((hash) => !revoked.includes(hash));
+  if (hashes.length > MAX_KEYS) throw new Error(`A stack takes at most ${MAX_KEYS} keys. Revoke one first.`);
+
+  const keys = added.length + revoked.length > 0 ? { ApiKeyHashes: hashes.join(',') } : {};
+  return { parameters: { ...(isRecreated ? knownOf(before) : {}), ...options.settings, ...keys }, newKey };
+}

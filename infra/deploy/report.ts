@@ -1,0 +1,36 @@
+import type { DeployedStack } from './account.ts';
+import { FINGERPRINT_LENGTH } from './options.ts';
+import { PARAMETER_NAMES, PARAMETERS, type Parameter } from './parameters.ts';
+import { hashesOf } from './plan.ts';
+
+export function fingerprintOf(hash: string): string {
+  return hash.slice(0, FINGERPRINT_LENGTH);
+}
+
+function accessOf({ parameters }: DeployedStack): string {
+  if (parameters.Access === 'public') return 'none is asked for: anyone may create games';
+  const fingerprints = hashesOf(parameters).map(fingerprintOf);
+  return fingerprints.length > 0 ? fingerprints.join(', ') : 'none, so the API is locked. --add-key makes one';
+}
+
+/** What CloudFormation holds, for people. */
+export function reportOf(stack: DeployedStack): string {
+  const { parameters, outputs } = stack;
+  const settings = PARAMETER_NAMES.flatMap((name) => {
+    const { flag }: Parameter = PARAMETERS[name];
+    return flag && parameters[name] ? [`--${flag} ${parameters[name]}`] : [];
+  });
+  const lines = {
+    Status: stack.status,
+    URL: outputs.Url,
+    Domain: outputs.DomainTarget && `https://${parameters.DomainName}, once its CNAME is ${outputs.DomainTarget}`,
+    Keys: accessOf(stack),
+    Table: outputs.TableName,
+    Dashboard: outputs.DashboardName,
+    Settings: settings.join(' '),
+  };
+  return Object.entries(lines)
+    .filter(([, value]) => value)
+    .map(([label, value]) => `${`${label}:`.padEnd(11)}${value}`)
+    .join('\n');
+}

@@ -1,0 +1,87 @@
+/** Plays through the very files that a deploy uploads, far from node_modules, with the template's variables. */
+import { afterAll, expect, it, vi } from 'vitest';
+import { createClient } from '../../clients/api/index.ts';
+import { CHECKS } from '../../infra/deploy/smoke-checks.ts';
+import { ensureTable, LOCAL_TABLE_NAME, startDatabase } from '../../infra/local/database.ts';
+import { createApp } from '../../infra/stack.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { eventOf } from '../support/events.ts';
+import { routeOf, startFunctions } from './lambda.ts';
+import { CLI_CONTEXT, evaluate, scratchFolder } from './synthesis.ts';
+
+const outdir = scratchFolder();
+const { template } = createApp({ outdir, context: CLI_CONTEXT }).app.synth().getStackByName('Yendor');
+const stack = evaluate(template, { ApiKeyHashes: `${hashOf('old')},${hashOf('new')}` });
+
+const database = await startDatabase();
+await ensureTable(database.endpoint);
+const local = { DYNAMODB_ENDPOINT: database.endpoint, YENDOR_TABLE: LOCAL_TABLE_NAME };
+const functions = await startFunctions(stack, outdir, local);
+afterAll(() => {
+  for (const each of Object.values(functions)) each.stop();
+  return database.stop();
+});
+
+function send(method, target, sent) {
+  const event = eventOf(method, target, sent);
+  return functions[routeOf(stack, method, event.rawPath).functionName].invoke(event);
+}
+
+async function fetchByEvent(url, { method, headers, body }) {
+  const { pathname, search } = new URL(url);
+  const answer = await send(method, pathname + search, { headers: Object.fromEntries(new Headers(headers)), body });
+  const bytes = Buffer.from(answer.body, answer.isBase64Encoded ? 'base64' : 'utf8');
+  return new Response(bytes, { status: answer.statusCode, headers: answer.headers });
+}
+
+const clientWith = (apiKey) => createClient({ url: 'http://127.0.0.1', apiKey, retries: 0, fetch: fetchByEvent });
+const logOf = (name) => functions[name].output().split('\n').filter(Boolean).map(JSON.parse);
+
+it.each(['dungeon', 'planet', 'challenge'])('plays a %s to its end', async (game) => {
+  await expect(CHECKS[game](clientWith('new'))).resolves.toBeUndefined();
+});
+
+it('serves the playground and the OpenAPI document from files beside the bundle, and a problem elsewhere', async () => {
+  expect(await send('GET', '/')).toMatchObject({
+    statusCode: 200,
+    headers: { 'content-type': expect.stringContaining('text/html') },
+  });
+  expect((await clientWith().openapi()).paths).toHaveProperty(['/v1/dungeons']);
+  expect(JSON.parse((await send('GET', '/nowhere')).body).code).toBe('not_found');
+});
+
+it('takes each key in the stack, and neither its hash nor another', async () => {
+  for (const key of ['old', 'new']) expect((await clientWith(key).dungeons.create()).status).toBe('active');
+  for (const key of [undefined, 'other', hashOf('new')]) {
+    await expect(clientWith(key).dungeons.create()).rejects.toMatchObject({ code: 'unauthorized' });
+    await expect(clientWith(key).checkRoute('U')).rejects.toMatchObject({ code: 'unauthorized' });
+  }
+});
+
+it('is locked when it is deployed with no key', async () => {
+  const { dungeon } = await startFunctions(
+    { functions: { dungeon: evaluate(template).functions.dungeon } },
+    outdir,
+    local,
+  );
+  const answer = await dungeon.invoke(eventOf('POST', '/v1/dungeons', { headers: { 'x-api-key': '' } }));
+  dungeon.stop();
+  expect(answer).toMatchObject({ statusCode: 401, body: expect.stringContaining('locked') });
+});
+
+it("logs a refusal as JSON with the request's id", async () => {
+  const event = eventOf('POST', '/v1/planets');
+  await functions.planet.invoke(event);
+  const line = expect.objectContaining({ requestId: event.requestContext.requestId, code: 'unauthorized' });
+  await vi.waitFor(() => expect(logOf('planet')).toContainEqual(line));
+});
+
+it('emits a metric under the very name and dimension that the dashboard graphs', async () => {
+  await clientWith('new').planets.create();
+  const record = await vi.waitUntil(() => logOf('planet').find((line) => line.SessionsCreated));
+  const [{ Namespace, Dimensions, Metrics }] = record._aws.CloudWatchMetrics;
+  const emitted = [Namespace, Metrics[0].Name, ...Dimensions[0].flatMap((name) => [name, record[name]])];
+  const { widgets } = JSON.parse(stack.all('CloudWatch::Dashboard')[0].DashboardBody);
+  const graphed = widgets.flatMap(({ properties }) => properties.metrics ?? []).map((metric) => metric.slice(0, -1));
+  expect(graphed).toContainEqual(emitted);
+});
