@@ -1,0 +1,54 @@
+/** The files that SAM is given: the template, the variables and the sample events. */
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { Architecture, type CfnFunction } from 'aws-cdk-lib/aws-lambda';
+import { FALLBACK_FUNCTION, type FunctionName, ROUTES } from '../../shared/http/routes.ts';
+import { PACKAGE_ROOT } from '../package-paths.ts';
+import { createApp } from '../stack.ts';
+
+const FOLDER = join(PACKAGE_ROOT, 'infra', 'sam');
+
+export interface SamTemplate {
+  readonly file: string;
+  logicalIdOf(name: FunctionName): string;
+}
+
+/** The stack as it is deployed, but for this machine's processor, so that Docker emulates nothing. */
+export function writeTemplate(outdir: string): SamTemplate {
+  // SAM finds each function's code through this metadata, which `cdk synth` adds too.
+  const context = { 'aws:cdk:enable-asset-metadata': true, 'aws:cdk:enable-path-metadata': true };
+  const architecture = process.arch === 'arm64' ? Architecture.ARM_64 : Architecture.X86_64;
+  const { app, stack } = createApp({ outdir, context, analyticsReporting: false }, architecture);
+  return {
+    file: join(app.synth().directory, stack.templateFile),
+    logicalIdOf: (name) =>
+      stack.resolve(stack.getLogicalId(stack.yendor.functions[name].node.defaultChild as CfnFunction)),
+  };
+}
+
+/** Copies env.json, with the port that the database was given. */
+export function writeVariables(outdir: string, databasePort: string): string {
+  const variables = JSON.parse(readFileSync(join(FOLDER, 'env.json'), 'utf8'));
+  const endpoint = new URL(variables.Parameters.DYNAMODB_ENDPOINT);
+  endpoint.port = databasePort;
+  variables.Parameters.DYNAMODB_ENDPOINT = endpoint.origin;
+  const file = join(outdir, 'env.json');
+  writeFileSync(file, JSON.stringify(variables, null, 2));
+  return file;
+}
+
+export interface SampleEvent {
+  readonly file: string;
+  readonly functionName: FunctionName;
+}
+
+export function findEvent(name: string | undefined): SampleEvent {
+  const names = readdirSync(join(FOLDER, 'events')).map((file) => parse(file).name);
+  if (name === undefined || !names.includes(name)) {
+    throw new Error(`Usage: npm run sam:invoke -- EVENT [SAM's options]\nEvents: ${names.join(', ')}`);
+  }
+  const file = join(FOLDER, 'events', `${name}.json`);
+  const { routeKey } = JSON.parse(readFileSync(file, 'utf8'));
+  const route = ROUTES.find(({ method, path }) => `${method} ${path}` === routeKey);
+  return { file, functionName: route?.functionName ?? FALLBACK_FUNCTION };
+}

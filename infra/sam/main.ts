@@ -1,0 +1,59 @@
+/** `npm run sam:api` and `npm run sam:invoke -- EVENT`: `sam local` on the synthesized template, with a database. */
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { buildFunctions } from '../build/functions.ts';
+import { ensureTable, LOCAL_AWS_ENVIRONMENT, startDatabase } from '../local/database.ts';
+import { optionsOf } from '../local/options.ts';
+import { PACKAGE_ROOT } from '../package-paths.ts';
+import { findEvent, writeTemplate, writeVariables } from './files.ts';
+import { findNetwork } from './network.ts';
+
+/** SAM hands the containers whatever credentials it finds, so it is shown only dummies. */
+function samEnvironment(): NodeJS.ProcessEnv {
+  const others = Object.entries(process.env).filter(([name]) => !name.startsWith('AWS_'));
+  return { SAM_CLI_TELEMETRY: '0', ...Object.fromEntries(others), ...LOCAL_AWS_ENVIRONMENT };
+}
+
+async function runSam(args: readonly string[]): Promise<number> {
+  const sam = spawn('sam', args, { stdio: 'inherit', env: samEnvironment() });
+  // Ctrl-C reaches SAM by itself, which then removes its containers. The database must outlast them.
+  process.on('SIGINT', () => {});
+  process.on('SIGTERM', () => sam.kill('SIGTERM'));
+  const [code] = await once(sam, 'exit');
+  return code ?? 1;
+}
+
+async function main([command, ...args]: readonly string[]): Promise<number> {
+  const event = command === 'invoke' ? findEvent(args.shift()) : undefined;
+  if (spawnSync('sam', ['--version'], { env: samEnvironment() }).error) {
+    throw new Error('The AWS SAM CLI (`sam`) is not on the PATH. `npm start` needs neither SAM nor Docker.');
+  }
+  const { databaseHost, samArguments } = findNetwork();
+
+  const database = await startDatabase({ folder: optionsOf(process.env).folder, host: databaseHost });
+  try {
+    await ensureTable(database.endpoint);
+    await buildFunctions();
+    const outdir = join(PACKAGE_ROOT, 'cdk.out', 'sam');
+    const template = writeTemplate(outdir);
+    return await runSam([
+      'local',
+      ...(event
+        ? ['invoke', template.logicalIdOf(event.functionName), '--event', event.file]
+        : ['start-api', '--warm-containers', 'LAZY']),
+      ...['--template', template.file, '--env-vars', writeVariables(outdir, new URL(database.endpoint).port)],
+      ...samArguments,
+      ...args,
+    ]);
+  } finally {
+    await database.stop();
+  }
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}
