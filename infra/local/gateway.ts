@@ -1,8 +1,8 @@
 /** The stand-in for API Gateway: it turns HTTP into events for the route's function, and answers into HTTP. */
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import type { Answer } from '../../shared/http/answer.ts';
+import { type Answer, problemAnswer } from '../../shared/http/answer.ts';
 import type { Handler } from '../../shared/http/handler.ts';
-import { problemAnswer, problemOf } from '../../shared/http/problem.ts';
+import { problemOf } from '../../shared/http/problem.ts';
 import { MAX_BODY_BYTES } from '../../shared/http/request.ts';
 import { matchRoute } from '../../shared/http/router.ts';
 import { CORS, FALLBACK_FUNCTION, type FunctionName } from '../../shared/http/routes.ts';

@@ -1,3 +1,4 @@
+import type { Problem } from './problem.ts';
 import type { Request } from './request.ts';
 
 /** What API Gateway expects back. */
@@ -14,6 +15,8 @@ export interface AnswerOptions<Json> {
   /** The printout, for those who prefer text. Without one, everyone gets JSON. */
   readonly print?: (json: Json) => string;
 }
+
+const USUAL_HEADERS = { 'x-content-type-options': 'nosniff', 'cache-control': 'no-store' };
 
 /** How much `Accept` wants a type: its quality, and as a tie-break how exactly it was named. */
 function desire(accept: string, type: string): number {
@@ -40,11 +43,21 @@ export function answer<Json>(request: Request, json: Json, options: AnswerOption
     statusCode: options.status ?? 200,
     headers: {
       'content-type': print ? 'text/plain; charset=utf-8' : 'application/json',
-      'x-content-type-options': 'nosniff',
-      'cache-control': 'no-store',
+      ...USUAL_HEADERS,
       vary: 'accept',
       ...options.headers,
     },
     body: `${print ? print(json) : JSON.stringify(json)}\n`,
   };
+}
+
+export function problemAnswer(problem: Problem, extraHeaders: Readonly<Record<string, string>> = {}): Answer {
+  const headers = {
+    'content-type': 'application/problem+json',
+    ...USUAL_HEADERS,
+    ...(problem.code === 'unavailable' && { 'retry-after': '1' }),
+    ...(problem.code === 'unauthorized' && { 'www-authenticate': 'Bearer realm="yendor"' }),
+    ...extraHeaders,
+  };
+  return { statusCode: problem.status, headers, body: `${JSON.stringify(problem)}\n` };
 }

@@ -1,8 +1,8 @@
 /** The boundary: an event goes in and an answer comes out, whatever happens in between. */
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { type Access, requireApiKey } from './access.ts';
-import type { Answer } from './answer.ts';
-import { HttpError, type Problem, problemAnswer, problemOf } from './problem.ts';
+import { type Answer, problemAnswer } from './answer.ts';
+import { HttpError, type Problem, problemOf } from './problem.ts';
 import { bodyOf, decodePart, headersOf, pathOf, queryOf, type Request } from './request.ts';
 import { matchRoute, unrouted } from './router.ts';
 import type { FunctionName, OperationName } from './routes.ts';

@@ -1,6 +1,5 @@
 import { Refusal } from '../engine/refusal.ts';
 import { SessionError } from '../sessions/error.ts';
-import type { Answer } from './answer.ts';
 
 export const PROBLEMS = {
   invalid_request: { status: 400, title: 'Bad Request' },
@@ -50,16 +49,4 @@ export function problemOf(error: unknown, requestId: string): Problem {
       : { code: 'internal' as const, message: `Something went wrong on the server. Its log has request ${requestId}.` };
   const { status, title } = PROBLEMS[code];
   return { type: 'about:blank', title, status, code, detail: message, ...(status >= 500 && { requestId }) };
-}
-
-export function problemAnswer(problem: Problem, extraHeaders: Readonly<Record<string, string>> = {}): Answer {
-  const headers = {
-    'content-type': 'application/problem+json',
-    'x-content-type-options': 'nosniff',
-    'cache-control': 'no-store',
-    ...(problem.code === 'unavailable' && { 'retry-after': '1' }),
-    ...(problem.code === 'unauthorized' && { 'www-authenticate': 'Bearer realm="yendor"' }),
-    ...extraHeaders,
-  };
-  return { statusCode: problem.status, headers, body: `${JSON.stringify(problem)}\n` };
 }
