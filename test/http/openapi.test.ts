@@ -1,0 +1,111 @@
+import { Validator } from '@seriousme/openapi-schema-validator';
+import Ajv from 'ajv/dist/2020.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { matchRoute } from '../../shared/http/router.ts';
+import { ROUTES } from '../../shared/http/routes.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { useDatabase } from '../support/database.ts';
+import { startDatabaseProxy } from '../support/database-proxy.ts';
+import { AS_TEXT, keyed, LONG_CHALLENGE, newInstance } from '../support/instance.ts';
+
+const database = useDatabase();
+const ajv = new Ajv({ strict: false });
+let document;
+let components;
+
+beforeAll(async () => {
+  document = (await newInstance(database.endpoint).get('/openapi.json')).json;
+  // The document lets answers gain fields later. Today's must have none that it does not describe.
+  const close = (_, value) => (value?.type === 'object' ? { ...value, additionalProperties: false } : value);
+  components = JSON.parse(JSON.stringify(document.components), close);
+});
+
+function faultsOf(schema, value) {
+  const validate = ajv.compile({ ...schema, components });
+  return validate(value) ? [] : validate.errors;
+}
+
+describe('the OpenAPI document', () => {
+  test('is valid 3.1', async () => {
+    const validator = new Validator();
+    expect([await validator.validate(structuredClone(document)), validator.version]).toEqual([{ valid: true }, '3.1']);
+  });
+
+  test('has examples that fit their schemas', () => {
+    const media = Object.values(document.paths)
+      .flatMap(Object.values)
+      .flatMap(({ requestBody, responses }) => [requestBody, ...Object.values(responses)])
+      .flatMap((part) => Object.values(part?.content ?? {}))
+      .filter(({ example }) => example !== undefined);
+    expect(media.length).toBeGreaterThan(30);
+    expect(media.flatMap(({ schema, example }) => faultsOf(schema, example))).toEqual([]);
+  });
+
+  test('describes the real answers of every route, errors included', async () => {
+    const access = { mode: 'keys', keyHashes: [hashOf('key')] };
+    const api = newInstance(database.endpoint, { access });
+    const [succeeded, codes] = [new Set(), new Set()];
+    async function send(method, target, body, headers = {}, instance = api) {
+      const answer = await instance.send(method, target, body, { 'x-api-key': 'key', ...headers });
+      const { route } = matchRoute(method, target.split('?')[0]);
+      const { content } = document.paths[route.path][method.toLowerCase()].responses[answer.status];
+      const { schema } = content[answer.headers['content-type'].split(';')[0]] ?? content['*/*'];
+      if (schema) expect(faultsOf(schema, answer.json ?? answer.text), `${target} ${answer.text}`).toEqual([]);
+      if (answer.status < 300) succeeded.add(route);
+      else codes.add(answer.json.code);
+      return answer;
+    }
+
+    const table = { ...LONG_CHALLENGE, title: 'T', table: 't', hidden: true, party: ['A', 'B'], oncePerRound: true };
+    for (const [games, setup, ...actions] of [
+      ['dungeons', { player: { x: 0, y: 0 }, amulet: { x: 9, y: 4 } }, ['moves', 'ds'], ['moves?frames=false', 'a']],
+      ['planets', { missing: [3] }, ['moves', 'RR']],
+      ['planets', {}, ['moves', 'RRD']],
+      [
+        'challenges',
+        table,
+        ['rolls', { actor: 'A', mode: 'advantage' }],
+        ['passes', { actor: 'A' }],
+        ['passes', { actor: 'B' }],
+      ],
+      ['challenges', '12 5 3'],
+    ]) {
+      const { json, headers } = await send('POST', `/v1/${games}`, setup);
+      const token = { authorization: `Bearer ${json.token}` };
+      const path = headers.location;
+      for (const [verb, body] of actions) await send('POST', `${path}/${verb}`, body, token);
+      await send('POST', `${path}/abandon`, { expectedVersion: 99 }, token);
+      await send('POST', `${path}/abandon`);
+      await send('POST', `${path}/abandon`, {}, { ...token, ...keyed('k') });
+      await send('POST', `${path}/abandon`, { expectedVersion: 0 }, { ...token, ...keyed('k') });
+      for (const suffix of ['', '?version=0', '?version=99', '?version=x', '/log']) await send('GET', path + suffix);
+      await send('GET', path, undefined, AS_TEXT);
+    }
+    for (const body of [{ route: 'RRD' }, { routes: ['R', 'X'] }, 'R\nX', 'R'.repeat(3e6)])
+      await send('POST', '/v1/routes/check', body);
+    for (const route of ['U', 'RRD']) await send('POST', '/v1/routes/solve', { route, count: true });
+    const asset = /assets\/[\w.-]+/.exec((await send('GET', '/')).text)[0];
+    for (const target of [
+      '/v1/tables/t/challenges',
+      '/v1/puzzles/1',
+      '/v1/geometry',
+      '/v1/odds?ruleset=death-save',
+      '/health',
+      '/openapi.json',
+      '/reference',
+      `/${asset}`,
+    ]) {
+      await send('GET', target);
+    }
+    await send('POST', '/v1/planets', {}, { 'x-api-key': 'wrong' });
+    await send('POST', '/v1/planets', {}, {}, newInstance(database.endpoint, { tableName: 'absent' }));
+    const proxy = await startDatabaseProxy(database.endpoint);
+    proxy.choose = () => 'errorBefore';
+    await send('POST', '/v1/planets', {}, {}, newInstance(proxy.endpoint));
+    await proxy.stop();
+
+    expect(ROUTES.filter((route) => !succeeded.has(route))).toEqual([]);
+    // A 405 belongs to no operation.
+    expect([...codes, 'method_not_allowed'].sort()).toEqual(components.schemas.Problem.properties.code.enum.toSorted());
+  });
+});

@@ -1,0 +1,19 @@
+import { PutItemCommand, paginateQuery } from '@aws-sdk/client-dynamodb';
+import { LOCAL_TABLE_NAME, localClient } from '../../infra/local/database.ts';
+
+/** A session's items as they are stored, read without the product's help. */
+export async function storedItems(endpoint, id) {
+  const client = localClient(endpoint);
+  const query = { KeyConditionExpression: 'id = :id', ExpressionAttributeValues: { ':id': { S: id } } };
+  const items = [];
+  for await (const { Items } of paginateQuery({ client }, { TableName: LOCAL_TABLE_NAME, ...query }))
+    items.push(...Items);
+  client.destroy();
+  return items;
+}
+
+export async function storeItems(endpoint, items) {
+  const client = localClient(endpoint);
+  for (const Item of items) await client.send(new PutItemCommand({ TableName: LOCAL_TABLE_NAME, Item }));
+  client.destroy();
+}
