@@ -1,0 +1,91 @@
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { useDatabase } from '../support/database.ts';
+import { startDatabaseProxy } from '../support/database-proxy.ts';
+import { ENDLESS_DUNGEON, keyed, LONG_CHALLENGE, newInstance, wholeLog } from '../support/instance.ts';
+import { FAULTS, runWithFaults } from './fault-run.ts';
+
+const database = useDatabase();
+
+describe('four instances behind a faulty database', () => {
+  test('apply every acknowledged action once and never change an answer', async () => {
+    const totals = await runWithFaults(database.endpoint, { seed: 1, requests: 1_000 });
+    expect(totals.requests).toBeGreaterThanOrEqual(1_000);
+    expect(totals.acknowledged).toBeGreaterThan(300);
+    expect(Object.keys(totals.faults)).toEqual(expect.arrayContaining(FAULTS));
+  });
+
+  test('are caught out when puts lose their condition', async () => {
+    const run = runWithFaults(database.endpoint, { seed: 2, requests: 1, breakProtocol: true });
+    await expect(run).rejects.toThrow(/an answer changed|one version|a read missed|both accepted and refused/);
+  });
+});
+
+describe('one fault at a time', () => {
+  let proxy;
+  beforeEach(async () => {
+    proxy = await startDatabaseProxy(database.endpoint);
+  });
+  afterEach(() => proxy.stop());
+
+  test('a request without a key whose database reply is lost applies once', async () => {
+    const instance = newInstance(proxy.endpoint);
+    proxy.plan('PutItem', 'lostReply', 'none', 'lostReply');
+    const session = await instance.create('challenges', LONG_CHALLENGE);
+    const { status, json, headers } = await instance.act(session, 'rolls');
+    expect([status, json.version, headers['idempotent-replayed']]).toEqual([200, 1, undefined]);
+    expect(proxy.calls.filter(({ operation }) => operation === 'PutItem')).toHaveLength(4);
+    expect(await wholeLog(instance, session.path)).toHaveLength(2);
+  });
+
+  test('a 503 for a write that happened is resolved by the same key, also when it ended the game', async () => {
+    const instance = newInstance(proxy.endpoint);
+    const session = await instance.create('planets');
+    proxy.plan('PutItem', 'errorAfter', 'errorBefore', 'errorBefore');
+    expect((await instance.act(session, 'moves', 'RRD', keyed('k'))).status).toBe(503);
+    const { json, headers } = await instance.act(session, 'moves', 'RRD', keyed('k'));
+    expect([json.version, json.status, headers['idempotent-replayed']]).toEqual([1, 'lost', 'true']);
+  });
+
+  test('a write that did not happen is not remembered as if it had', async () => {
+    const instance = newInstance(proxy.endpoint);
+    const session = await instance.create('challenges', LONG_CHALLENGE);
+    proxy.plan('PutItem', 'errorBefore', 'errorBefore', 'errorBefore');
+    const failed = await instance.act(session, 'rolls');
+    expect(Object.keys(failed.json)).toEqual(['type', 'title', 'status', 'code', 'detail', 'requestId']);
+    expect((await instance.get(session.path)).json).toMatchObject({ version: 0, rolls: [] });
+  });
+
+  test('short and empty pages are followed to the end', async () => {
+    const session = await newInstance(database.endpoint).create('dungeons', ENDLESS_DUNGEON);
+    for (let move = 0; move < 6; move++) await newInstance(database.endpoint).act(session, 'moves', 'w');
+    proxy.plan('Query', 'emptyPage', 'shortPage', 'emptyPage', 'shortPage');
+    expect((await newInstance(proxy.endpoint).get(session.path)).json.steps).toBe(6);
+  });
+
+  test.each(['silence', 'stalledReply', 'lostRequest', 'throttle', 'errorBefore'])('%s gives a 503', async (fault) => {
+    proxy.choose = () => fault;
+    const instance = newInstance(proxy.endpoint, { patience: { attemptMs: 100, requestMs: 700 } });
+    const { status, json, headers } = await instance.post('/v1/planets');
+    expect([status, json.code, headers['retry-after']]).toEqual([503, 'unavailable', '1']);
+  });
+
+  test('a missing table is a 500 that shows a request id and nothing of AWS', async () => {
+    const { status, json } = await newInstance(proxy.endpoint, { tableName: 'absent' }).post('/v1/planets');
+    expect([status, json.code]).toEqual([500, 'internal']);
+    expect(json.detail).toBe(`Something went wrong on the server. Its log has request ${json.requestId}.`);
+  });
+
+  test('a move takes one round trip when current, two when new and three when behind', async () => {
+    const [first, second] = [newInstance(proxy.endpoint), newInstance(proxy.endpoint)];
+    const session = await first.create('dungeons', ENDLESS_DUNGEON);
+    const callsOf = async (instance, key) => {
+      proxy.calls.length = 0;
+      expect((await instance.act(session, 'moves', 'w', keyed(key))).status).toBe(200);
+      return proxy.calls.map(({ operation }) => operation);
+    };
+    expect(await callsOf(first, 'a')).toEqual(['PutItem']);
+    expect(await callsOf(second, 'b')).toEqual(['Query', 'PutItem']);
+    expect(await callsOf(first, 'c')).toEqual(['PutItem', 'Query', 'PutItem']);
+    expect(await callsOf(first, 'a')).toEqual([]);
+  });
+});

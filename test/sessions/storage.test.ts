@@ -1,0 +1,120 @@
+import { DeleteItemCommand } from '@aws-sdk/client-dynamodb';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { LOCAL_TABLE_NAME, localClient } from '../../infra/local/database.ts';
+import stored from '../fixtures/format-1.json';
+import { useDatabase } from '../support/database.ts';
+import { ENDLESS_DUNGEON, keyed, newInstance, wholeLog } from '../support/instance.ts';
+import { storedItems, storeItems } from '../support/rows.ts';
+
+const database = useDatabase();
+const fresh = (options) => newInstance(database.endpoint, options);
+
+// The fixture is what users have in their tables. Add to it; never write it again.
+describe.each(stored)('a $name stored in format 1', ({ items, requests, path, state, log, next }) => {
+  test('opens whole, repeats its answers and plays on', async () => {
+    await storeItems(database.endpoint, items);
+    expect((await fresh().get(path)).json).toMatchObject(state);
+    expect(await wholeLog(fresh(), path)).toMatchObject(log);
+    for (const { target, body, headers, answer } of requests) {
+      const replayed = await fresh().post(target, body, headers);
+      expect([replayed.json, replayed.headers['idempotent-replayed']]).toMatchObject([answer, 'true']);
+    }
+    const { json } = await fresh().act({ path, token: requests[0].answer.token }, next.verb, next.body);
+    expect(json).toMatchObject(next.answer);
+  });
+});
+
+describe('rows', () => {
+  test('of a format from a later release are refused, not misread', async () => {
+    const session = await fresh().create('planets');
+    const [item] = await storedItems(database.endpoint, session.id);
+    await storeItems(database.endpoint, [{ ...item, format: { N: '2' } }]);
+    expect((await fresh().get(session.path)).status).toBe(500);
+  });
+
+  test('of ordinary play are under 1 KB: one write unit', async () => {
+    const party = ['Ayla', 'Börje', 'Cass', 'Dunmore'];
+    const setup = { difficulty: 15, complexity: 5, ruleset: 'double', title: 'The heist', table: 'friday', party };
+    const session = await fresh({ retentionDays: 30 }).create('challenges', setup, keyed('k'));
+    const roll = {
+      actor: 'Börje',
+      skill: 'Sleight of Hand',
+      modifier: 5,
+      mode: 'advantage',
+      clientSeed: 'x'.repeat(100),
+    };
+    await fresh().act(session, 'rolls', roll, keyed('k'.repeat(255)));
+    const sizes = (await storedItems(database.endpoint, session.id)).map((item) =>
+      Buffer.byteLength(
+        Object.entries(item)
+          .map(([name, { S, N }]) => name + (S ?? N))
+          .join(''),
+      ),
+    );
+    expect(sizes.map((bytes) => Math.ceil(bytes / 1024))).toEqual([1, 1]);
+  });
+});
+
+describe('with a retention', () => {
+  afterEach(() => vi.useRealTimers());
+  const daysPass = (days) => vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + days * 86_400_000 });
+
+  async function playedSession(instance, key) {
+    const session = await instance.create('dungeons', { ...ENDLESS_DUNGEON }, keyed(key));
+    for (const move of ['1', '2', '3']) await instance.act(session, 'moves', 'd', keyed(move));
+    return session;
+  }
+
+  test('all rows share one expiry, and the session is gone then, before DynamoDB deletes it', async () => {
+    const instance = fresh({ retentionDays: 2 });
+    const session = await playedSession(instance, 'expires');
+    daysPass(1);
+    expect((await fresh().act(session, 'moves', 'w')).status).toBe(200);
+    const expiries = (await storedItems(database.endpoint, session.id)).map(({ expiresAt }) => Number(expiresAt.N));
+    expect(expiries).toEqual(Array(5).fill(Math.ceil(Date.parse(session.createdAt) / 1000) + 2 * 86_400));
+    daysPass(1.01);
+    for (const reader of [instance, fresh()]) {
+      expect((await reader.act(session, 'moves', 'w')).status).toBe(404);
+      expect((await reader.get(session.path)).status).toBe(404);
+    }
+  });
+
+  test.each([
+    { deleted: [], retentionDays: 1 },
+    { deleted: [0, 2], retentionDays: 1 },
+    { deleted: [1], retentionDays: undefined },
+  ])('a creation key used again inherits no rows (%j)', async ({ deleted, retentionDays }) => {
+    const old = fresh({ retentionDays: 1 });
+    const key = `again ${deleted}`;
+    const { id } = await playedSession(old, key);
+    daysPass(2);
+    for (const version of deleted) {
+      const Key = { id: { S: id }, version: { N: `${version}` } };
+      await localClient(database.endpoint).send(new DeleteItemCommand({ TableName: LOCAL_TABLE_NAME, Key }));
+    }
+    const session = await fresh({ retentionDays }).create('dungeons', { ...ENDLESS_DUNGEON, width: 20 }, keyed(key));
+    expect((await old.get(session.path)).json).toMatchObject({ id, version: 0, width: 20, steps: 0 });
+    for (const version of [1, 2, 3, 4]) {
+      const { json } = await fresh().act(session, 'moves', 's', keyed(`${version}`));
+      expect(json).toMatchObject({ version, player: { x: 0, y: version } });
+    }
+  });
+});
+
+describe('the cache', () => {
+  test('forgets the oldest sessions when it is full, and they play on', async () => {
+    const instance = fresh({ cacheBytes: 40_000 });
+    const sessions = [];
+    for (let index = 0; index < 50; index++) sessions.push(await instance.create('planets'));
+    const isCached = sessions.map(({ id }) => instance.archives.planet.cached(id) !== undefined);
+    expect([isCached[0], isCached[49]]).toEqual([false, true]);
+    expect((await instance.act(sessions[0], 'moves', 'R')).json.route).toBe('R');
+  });
+
+  test('weighs a session again as it grows, and serves one that outgrows it', async () => {
+    const instance = fresh({ cacheBytes: 10_000 });
+    const session = await instance.create('dungeons', ENDLESS_DUNGEON);
+    for (let move = 1; move <= 20; move++) expect((await instance.act(session, 'moves', 'w')).json.version).toBe(move);
+    expect(instance.archives.dungeon.cached(session.id)).toBeUndefined();
+  });
+});
