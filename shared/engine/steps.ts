@@ -19,7 +19,7 @@ export type StepsInput = string | readonly string[];
 /** Steps that have been read: nothing but the letters `U`, `D`, `L` and `R`. */
 export type Steps = string;
 
-const ALREADY_STEPS = /^[UDLR]*$/;
+const BARE_LETTERS = /^[udlr]*$/i;
 const SEPARATORS = /[\s,;]*/y;
 // Every word holds a letter that is a key in no scheme, so reading words first can never misread keys.
 const WORD = /up|right|down|left/iy;
@@ -50,7 +50,7 @@ function withinLimit(steps: Steps): Steps {
 }
 
 function parseText(text: string, keys: Keys, place: string): Steps {
-  if (keys === 'udlr' && ALREADY_STEPS.test(text)) return text;
+  if (keys === 'udlr' && BARE_LETTERS.test(text)) return text.toUpperCase();
   const { steps, stoppedAt } = scan(text, keys);
   if (stoppedAt === undefined) return steps;
   throw unreadable(text, stoppedAt, keys, place);
