@@ -1,5 +1,32 @@
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { PACKAGE_ROOT } from '../package-paths.ts';
+
+/**
+ * Importing a built-in module runs all its lazy getters, and those of `node:http` load the whole of `fetch`.
+ * Requiring it runs only those that are used.
+ */
+const requireBuiltins: Plugin = {
+  name: 'require-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'require-call' ? undefined : { path, namespace: 'builtin', sideEffects: false },
+    );
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `module.exports = require('${path}');` }));
+  },
+};
+
+/**
+ * Lambda and the local gateway both put credentials in the environment, which is the first link of the SDK's chain.
+ * The other links (profiles, single sign-on, STS, instance metadata) would be a quarter of the bundle.
+ */
+const environmentCredentials: Plugin = {
+  name: 'environment-credentials',
+  setup({ onLoad }) {
+    onLoad({ filter: /@aws-sdk.credential-provider-node.dist-es.index\.js$/ }, () => ({
+      contents: "export { fromEnv as defaultProvider } from '@aws-sdk/credential-provider-env';",
+    }));
+  },
+};
 
 /** One file for a Lambda function, with the SDK inside: that starts faster than the runtime's copy, and is pinned. */
 export async function bundleForLambda(entry: string, overrides: BuildOptions = {}): Promise<string> {
@@ -17,6 +44,7 @@ export async function bundleForLambda(entry: string, overrides: BuildOptions = {
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
+    plugins: [requireBuiltins, environmentCredentials],
     legalComments: 'none',
     ...overrides,
     write: false,
