@@ -1,0 +1,43 @@
+/** The bundles that are measured. One function builds them all, so no contender has a trick that another lacks. */
+import { execSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bundleForLambda } from '../../infra/build/bundle.ts';
+import { buildFunctions } from '../../infra/build/functions.ts';
+import { writeFiles } from '../../infra/build/output.ts';
+import { BUNDLE_FILE, bundleFolder, PACKAGE_ROOT } from '../../infra/package-paths.ts';
+import type { FunctionName } from '../../shared/http/routes.ts';
+
+export const CONTENDERS = ['Yendor', 'Floor', 'Baseline'] as const;
+export type Contender = (typeof CONTENDERS)[number];
+
+/** Not under `dist`, which is published. */
+const FOLDER = mkdtempSync(join(tmpdir(), 'yendor-bench-'));
+process.on('exit', () => rmSync(FOLDER, { recursive: true }));
+process.on('SIGINT', () => process.exit(130));
+
+export const RUNTIME_FILE: string = join(FOLDER, 'runtime.mjs');
+
+/** The floor and the baseline serve every game from one bundle. */
+export function bundleOf(contender: Contender, name: FunctionName): string {
+  return contender === 'Yendor' ? join(bundleFolder(name), BUNDLE_FILE) : join(FOLDER, `${contender}.mjs`);
+}
+
+/** The baseline's packages are its own, so that they stay out of what anyone else installs. */
+function installBaseline(): void {
+  const cwd = join(PACKAGE_ROOT, 'bench/baseline');
+  const changedAt = (file: string): number => statSync(join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json')) return;
+  execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+export async function buildContenders(): Promise<void> {
+  installBaseline();
+  await buildFunctions();
+  await writeFiles(FOLDER, {
+    'runtime.mjs': await bundleForLambda('bench/rig/runtime.ts', { banner: {} }),
+    'Floor.mjs': await bundleForLambda('bench/floor.ts'),
+    'Baseline.mjs': await bundleForLambda('bench/baseline/app.ts'),
+  });
+}

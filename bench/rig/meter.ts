@@ -1,0 +1,74 @@
+/** A proxy on loopback between functions and the database, which notes each call and what AWS would bill for it. */
+import { createServer, type IncomingMessage, request } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { close, listen } from '../../infra/local/listen.ts';
+import type { Item } from '../../shared/sessions/row.ts';
+import { TABLE } from '../../shared/sessions/table.ts';
+import { bytesOfItem, readUnitsOf, writeUnitsOf } from './billing.ts';
+import type { Contender } from './contenders.ts';
+import type { Script } from './play.ts';
+import { type Instance, withRig } from './rig.ts';
+import { sum } from './turns.ts';
+
+export interface Usage {
+  trips: number;
+  failedConditions: number;
+  writeUnits: number;
+  readUnits: number;
+  /** The size of the last item that was put. */
+  itemBytes: number;
+}
+
+export interface Meter {
+  start(contender: Contender, game: Script['game']): Instance;
+  usageOf(instance: Instance, event: APIGatewayProxyEventV2): Promise<Usage>;
+}
+
+const nothingUsed = (): Usage => ({ trips: 0, failedConditions: 0, writeUnits: 0, readUnits: 0, itemBytes: 0 });
+
+export function withMeter<Result>(measure: (meter: Meter) => Promise<Result>): Promise<Result> {
+  const storedBytes = new Map<string, number>();
+  let usage = nothingUsed();
+
+  const notePut = (item: Item, isStored: boolean): void => {
+    const key = JSON.stringify([item.id, item.version]);
+    usage.itemBytes = bytesOfItem(item);
+    usage.writeUnits += writeUnitsOf(Math.max(usage.itemBytes, storedBytes.get(key) ?? 0));
+    if (isStored && TABLE.index.partitionKey.name in item) usage.writeUnits++;
+    if (isStored) storedBytes.set(key, usage.itemBytes);
+    else usage.failedConditions++;
+  };
+  const noteRead = ({ Item, Items = Item ? [Item] : [] }: { Item?: Item; Items?: Item[] }): void => {
+    usage.readUnits += readUnitsOf(sum(Items.map(bytesOfItem)));
+  };
+
+  return withRig(async (rig) => {
+    const proxy = createServer({ keepAliveTimeout: 0 }, async (incoming, outgoing) => {
+      const { method, headers } = incoming;
+      const sent = await buffer(incoming);
+      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+        request(rig.endpoint, { method, headers }, resolve).on('error', reject).end(sent);
+      });
+      const received = await buffer(reply);
+      usage.trips++;
+      const isPut = String(headers['x-amz-target']).endsWith('.PutItem');
+      if (isPut) notePut(JSON.parse(String(sent)).Item, reply.statusCode === 200);
+      else noteRead(JSON.parse(String(received)));
+      outgoing.writeHead(reply.statusCode ?? 502, reply.headers).end(received);
+    });
+    const via = await listen(proxy);
+    try {
+      return await measure({
+        start: (contender, game) => rig.start(contender, game, via),
+        async usageOf(instance, event) {
+          usage = nothingUsed();
+          await instance.run([event]);
+          return { ...usage };
+        },
+      });
+    } finally {
+      await close(proxy);
+    }
+  });
+}

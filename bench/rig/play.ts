@@ -1,0 +1,87 @@
+/** The games that are played, as the events that API Gateway would send. Every request has an idempotency key. */
+import { randomUUID } from 'node:crypto';
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { eventOf } from '../../infra/local/event.ts';
+import { LIMITS } from '../../shared/engine/limits.ts';
+import { solve } from '../../shared/engine/planet/solver/solve.ts';
+import type { GAME_FUNCTIONS } from '../../shared/http/routes.ts';
+import { API_KEY, type Instance } from './rig.ts';
+
+export interface Script {
+  readonly game: (typeof GAME_FUNCTIONS)[number];
+  readonly setup: object;
+  /** How many moves the game is sure to last. */
+  readonly length: number;
+  /** The body of a move, counted from 0. */
+  move(index: number): object;
+}
+
+export interface Seat {
+  readonly script: Script;
+  readonly id: string;
+  readonly token: string;
+}
+
+export const TOUR: string = solve('').completion ?? '';
+
+/** To and fro, far from the amulet. */
+export const DUNGEON: Script = {
+  game: 'dungeon',
+  setup: { player: { x: 0, y: 0 }, amulet: { x: 15, y: 4 } },
+  length: LIMITS.stepsPerDungeon,
+  move: (index) => ({ moves: index % 2 ? 'a' : 'd' }),
+};
+
+export const PLANET: Script = {
+  game: 'planet',
+  setup: {},
+  length: TOUR.length,
+  move: (index) => ({ moves: TOUR[index] }),
+};
+
+/** So many successes before as many failures, under rules by which no one roll ends it. */
+export function challengeOf(target: number, more: object = {}): Script {
+  return {
+    game: 'challenge',
+    setup: { ruleset: 'standard', difficulty: 11, successes: target, failures: target, ...more },
+    length: target,
+    move: () => ({ actor: 'Brienne', skill: 'Athletics' }),
+  };
+}
+
+export function times<Item>(length: number, make: (index: number) => Item): Item[] {
+  return Array.from({ length }, (_, index) => make(index));
+}
+
+export function post(path: string, json: object, more: Record<string, string> = {}): APIGatewayProxyEventV2 {
+  const body = JSON.stringify(json);
+  const headers = {
+    accept: 'application/json',
+    'content-type': 'application/json',
+    'content-length': String(Buffer.byteLength(body)),
+    'idempotency-key': randomUUID(),
+    'x-api-key': API_KEY,
+    ...more,
+  };
+  return eventOf('POST', path, { headers, body });
+}
+
+export function creationOf({ game, setup }: Script): APIGatewayProxyEventV2 {
+  return post(`/v1/${game}s`, setup);
+}
+
+export function moveOf({ script, id, token }: Seat, index: number): APIGatewayProxyEventV2 {
+  const path = `/v1/${script.game}s/${id}/${script.game === 'challenge' ? 'rolls' : 'moves'}`;
+  return post(path, script.move(index), { authorization: `Bearer ${token}` });
+}
+
+export function movesOf(seat: Seat, count: number, first = 0): APIGatewayProxyEventV2[] {
+  return times(count, (index) => moveOf(seat, first + index));
+}
+
+/** Creates a game. The floor gives no id or token, and reads none. */
+export async function sit(instance: Instance, script: Script): Promise<Seat> {
+  const { answers } = await instance.run([creationOf(script)]);
+  const { id = 'none', token = 'none' } = JSON.parse(answers[0]?.body ?? '');
+  return { script, id, token };
+}

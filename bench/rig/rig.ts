@@ -1,0 +1,59 @@
+/** What a measurement runs on: an empty database, and function instances that are real processes. */
+import assert from 'node:assert/strict';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { environmentOf } from '../../functions/environment.ts';
+import { LOCAL_AWS_ENVIRONMENT, LOCAL_TABLE_NAME } from '../../infra/local/database.ts';
+import type { FunctionName } from '../../shared/http/routes.ts';
+import { hashOf } from '../../shared/sessions/secrets.ts';
+import { type Child, startChild } from './child.ts';
+import { bundleOf, type Contender, RUNTIME_FILE } from './contenders.ts';
+import type { Run } from './runtime.ts';
+
+export const API_KEY = 'a key for the benchmark';
+
+export interface Instance {
+  /** Fails unless every answer is a success, as a refusal would be quick for the wrong reason. */
+  run(events: readonly APIGatewayProxyEventV2[]): Promise<Run>;
+  /** Its memory after a full collection. */
+  weigh(): Promise<NodeJS.MemoryUsage>;
+  stop(): Promise<void>;
+}
+
+export interface Rig {
+  readonly endpoint: string;
+  /** `via` is a proxy to reach the database through. */
+  start(contender: Contender, name: FunctionName, via?: string): Instance;
+}
+
+function instanceOf(child: Child): Instance {
+  return {
+    async run(events) {
+      const run = await child.ask<Run>(events);
+      for (const { statusCode, body } of run.answers) assert.ok(statusCode < 300, body);
+      return run;
+    },
+    weigh: () => child.ask('weigh'),
+    stop: child.stop,
+  };
+}
+
+export async function withRig<Result>(measure: (rig: Rig) => Promise<Result>): Promise<Result> {
+  const database = startChild(fileURLToPath(new URL('./database.ts', import.meta.url)), [], {});
+  const children = [database];
+  try {
+    const endpoint = await database.ask<string>('endpoint');
+    const access = { mode: 'keys', keyHashes: [hashOf(API_KEY)] } as const;
+    const start: Rig['start'] = (contender, name, via = endpoint) => {
+      const settings = environmentOf(name, { access, tableName: LOCAL_TABLE_NAME, endpoint: via });
+      const env = { ...LOCAL_AWS_ENVIRONMENT, AWS_LAMBDA_FUNCTION_NAME: name, NODE_ENV: 'production', ...settings };
+      const bundle = pathToFileURL(bundleOf(contender, name)).href;
+      const child = startChild(RUNTIME_FILE, [bundle], { env, execArgv: ['--expose-gc'] });
+      children.push(child);
+      return instanceOf(child);
+    };
+    return await measure({ endpoint, start });
+  } finally {
+    await Promise.all(children.map((child) => child.stop()));
+  }
+}

@@ -1,0 +1,38 @@
+/** The inside of a measured process. Like Lambda, it loads one bundle and hands it one event at a time. */
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import type { Answer } from '../../shared/http/answer.ts';
+
+export type Order = readonly APIGatewayProxyEventV2[] | 'weigh';
+
+export interface Run {
+  readonly answers: readonly Answer[];
+  /** How long the handler took over each event. */
+  readonly ms: readonly number[];
+  /** The processor time of the whole run, on all threads. */
+  readonly cpuMs: number;
+}
+
+const { handler }: { handler: (event: APIGatewayProxyEventV2, context: object) => Promise<Answer> } = await import(
+  process.argv[2] ?? ''
+);
+
+async function run(events: readonly APIGatewayProxyEventV2[]): Promise<Run> {
+  const answers: Answer[] = [];
+  const ms: number[] = [];
+  const before = process.cpuUsage();
+  for (const event of events) {
+    const began = process.hrtime.bigint();
+    answers.push(await handler(event, {}));
+    ms.push(Number(process.hrtime.bigint() - began) / 1e6);
+  }
+  const { user, system } = process.cpuUsage(before);
+  return { answers, ms, cpuMs: (user + system) / 1000 };
+}
+
+function weigh(): NodeJS.MemoryUsage {
+  globalThis.gc?.();
+  return process.memoryUsage();
+}
+
+process.on('message', async (order: Order) => process.send?.(order === 'weigh' ? weigh() : await run(order)));
+process.on('disconnect', () => process.exit());
