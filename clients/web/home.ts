@@ -61,7 +61,9 @@ export function showHome(): HTMLElement {
       el(
         'p',
         { class: 'note' },
-        'That rolls a whole challenge. ',
+        'That rolls a whole challenge; a server with keys also wants ',
+        el('code', {}, 'X-Api-Key'),
+        '. ',
         el('a', { href: 'reference' }, 'Read the API reference'),
       ),
     ),

@@ -17,7 +17,7 @@ function drawNeeds(api: ApiDocument, { security = [] }: Endpoint): Child {
   const rows = security.flatMap(Object.keys).map((name) => {
     const scheme = api.components?.securitySchemes?.[name];
     const header = scheme?.name ?? 'Authorization: Bearer';
-    return el('p', { class: 'note' }, 'Needs ', el('code', {}, header), '. ', ...inline(scheme?.description ?? ''));
+    return el('p', { class: 'note' }, el('code', {}, header), ' · ', ...inline(scheme?.description ?? ''));
   });
   return rows.length > 0 && el('div', { class: 'needs' }, ...rows);
 }
@@ -38,7 +38,7 @@ function drawBody(api: ApiDocument, { description, content = {} }: Message): Chi
 }
 
 function drawResponse(status: string, { description = '', content = {}, headers = {} }: Message): HTMLElement {
-  const schema = content['application/json']?.schema;
+  const schema = (content['application/json'] ?? content['application/problem+json'])?.schema;
   const names = Object.keys(headers).map((name) => `\`${name}\``);
   return el(
     'div',

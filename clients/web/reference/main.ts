@@ -55,7 +55,7 @@ function drawReference(api: ApiDocument): HTMLElement {
     { class: 'reference' },
     el(
       'div',
-      { class: 'stack introduction' },
+      { class: 'stack' },
       el('h1', {}, 'API reference'),
       el('p', { class: 'lead' }, `Version ${api.info?.version}, from `, source, '.'),
       ...prose(api.info?.description),
