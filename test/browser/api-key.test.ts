@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { button, expectText, figure, idOf, press, usePlayground } from './playground.ts';
+import { button, expectAccessible, expectText, figure, idOf, press, usePlayground } from './playground.ts';
 
 const KEY = 'a-key-for-the-browser-tests';
 const site = usePlayground({ YENDOR_API_KEY: KEY });
@@ -17,6 +17,7 @@ test('the page asks for the key until it has the right one, and keeps it across 
   await button(page, 'Try again').click();
   await enter(page, 'wrong');
   await expectText(page.locator('dialog .refusal'), 'The server did not accept that key.');
+  await expectAccessible(page);
   await enter(page, KEY);
   await expectText(figure(page, 'Steps'), '0');
 

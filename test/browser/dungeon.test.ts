@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startServer } from '../support/server.ts';
-import { button, expectText, figure, idOf, press, usePlayground, verdict } from './playground.ts';
+import { button, expectAccessible, expectText, figure, idOf, press, usePlayground, verdict } from './playground.ts';
 
 const site = usePlayground();
 const FAR = { player: { x: 0, y: 0 }, amulet: { x: 15, y: 4 } };
@@ -66,11 +66,12 @@ test('quick keys arrive once each and in order, though a request is slow and an 
 
 test('steps that waited behind a failed move are not taken from the wrong square', async () => {
   const { page, session } = await site.play('dungeon', FAR);
-  const held = new Promise((resolve) => page.route('**/moves', resolve, { times: 1 }));
+  const failAfterMoreKeys = async (route) => {
+    await press(page, 'ArrowRight', 'ArrowRight');
+    await route.fulfill({ status: 500, json: { code: 'internal', detail: 'Something went wrong.' } });
+  };
+  await page.route('**/moves', failAfterMoreKeys, { times: 1 });
   await press(page, 'd');
-  const route = await held;
-  await press(page, 'd', 'd');
-  await route.fulfill({ status: 500, json: { code: 'internal', detail: 'Something went wrong.' } });
   await expectText(page.locator('#problem'), /^Something went wrong/);
   await press(page, 's');
   await expectText(figure(page, 'Steps'), '1');
@@ -147,6 +148,7 @@ test('the page says when the server is gone, and sends the waiting steps when it
     await first.kill();
     await press(page, away, away, away);
     await expectText(page.locator('#connection'), /^The server cannot be reached/);
+    await expectAccessible(page);
     server = await startServer({ data: first.data, env: { PORT: new URL(first.url).port } });
     await expectText(figure(page, 'Steps'), '3');
     await expectText(page.locator('#connection'), '');

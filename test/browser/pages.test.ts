@@ -1,7 +1,6 @@
-import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
 import { ROUTES } from '../../shared/http/routes.ts';
-import { button, expectText, usePlayground } from './playground.ts';
+import { button, expectAccessible, expectText, usePlayground } from './playground.ts';
 
 const site = usePlayground();
 
@@ -40,9 +39,7 @@ describe.each([
   test.each(Object.keys(PAGES))('the %s page passes axe and fits the screen', async (name) => {
     const page = await PAGES[name](options);
     await page.locator('h1').waitFor();
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ['violations'] }));
-    expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
+    await expectAccessible(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
   });
 });

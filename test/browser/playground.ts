@@ -1,6 +1,7 @@
 /** A real server and a real Chromium. Every page opened here is also held to the site's security promises. */
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { createClient } from '../../clients/api/index.ts';
@@ -20,6 +21,12 @@ function findChromium() {
 export function expectText(locator, expected) {
   const polled = expect.poll(() => locator.allTextContents().then(String), { timeout: PATIENCE, interval: 25 });
   return typeof expected === 'string' ? polled.toBe(expected) : polled.toMatch(expected);
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ['violations'] }));
+  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }
 
 export const verdict = (page) => page.locator('.verdict');
