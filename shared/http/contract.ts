@@ -3,8 +3,6 @@ import type { ChallengeSetup, ChallengeTypes, Roll, RollInput, ShownRules } from
 import type { Level as DungeonLevel } from '../engine/dungeon/level.ts';
 import type { Stamp, Status } from '../engine/game.ts';
 import type { MoveRecord } from '../engine/moves.ts';
-import type { Verdict } from '../engine/planet/check.ts';
-import type { RefusalCode } from '../engine/refusal.ts';
 import type { Keys, StepsInput } from '../engine/steps.ts';
 
 export type { Odds, OddsQuery } from '../engine/challenge/odds.ts';
@@ -14,6 +12,7 @@ export type { RouteOptions, Verdict } from '../engine/planet/check.ts';
 export type { PlanetMoveAnswer, PlanetSetup, PlanetState } from '../engine/planet/game.ts';
 export type { Geometry } from '../engine/planet/geometry.ts';
 export type { Level, Puzzle } from '../engine/planet/puzzles/puzzle.ts';
+export type { CheckResult } from '../engine/planet/results.ts';
 export type { Solution, SolveOptions } from '../engine/planet/solver/solve.ts';
 export type { Problem, ProblemCode } from './problem.ts';
 
@@ -76,8 +75,3 @@ export interface TablePage {
   /** The next page's `cursor`. */
   readonly next: string | null;
 }
-
-/** One of many routes: its verdict, or why it could not be read. `line` is there when the routes came as text. */
-export type CheckResult = (Verdict | { readonly error: { readonly code: RefusalCode; readonly detail: string } }) & {
-  readonly line?: number;
-};

@@ -132,3 +132,24 @@ describe('the geometry', () => {
     }
   });
 });
+
+describe('the route check, which reads plain letters without parsing them,', () => {
+  test('gives the same verdict however a route is written', () => {
+    const check = routeChecker();
+    fc.assert(
+      fc.property(fc.stringMatching(/^[UDLR]{0,12}$/), fc.nat(12), (route, at) => {
+        expect(check(`${route.slice(0, at)} ${route.slice(at).toLowerCase()}`)).toEqual(check(route));
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+
+  test.each([
+    ['a bad letter after a fall', 'RRDX', {}, /position 4/],
+    ['a character beyond ASCII', 'RŒ', {}, /position 2/],
+    ['letters of other keys', 'RR', { keys: 'wasd' }, /keys=wasd/],
+    ['too many steps', 'U'.repeat(1001), {}, /at most/],
+  ])('refuses %s', (_, route, options, reason) => {
+    expect(() => checkRoute(route, options)).toThrow(reason);
+  });
+});

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkRoute, routeChecker } from '../../shared/engine/planet/check.ts';
+import { checkRoute } from '../../shared/engine/planet/check.ts';
 import { diceOf } from '../../shared/engine/planet/puzzles/dice.ts';
 import { growTrail } from '../../shared/engine/planet/puzzles/trail.ts';
 import { solve } from '../../shared/engine/planet/solver/solve.ts';
@@ -151,25 +151,4 @@ test('the sweep takes every tile once, and its cut severs at most 13 edges', () 
     expect(cut.length).toBeLessThanOrEqual(13);
   }
   expect(cut).toEqual([]);
-});
-
-describe('the checker of completions, which reads plain letters without parsing them,', () => {
-  test('gives the same verdict however a route is written', () => {
-    const check = routeChecker();
-    fc.assert(
-      fc.property(fc.stringMatching(/^[UDLR]{0,12}$/), fc.nat(12), (route, at) => {
-        expect(check(`${route.slice(0, at)} ${route.slice(at).toLowerCase()}`)).toEqual(check(route));
-      }),
-      { seed: 1, numRuns: 300 },
-    );
-  });
-
-  test.each([
-    ['a bad letter after a fall', 'RRDX', {}, /position 4/],
-    ['a character beyond ASCII', 'RŒ', {}, /position 2/],
-    ['letters of other keys', 'RR', { keys: 'wasd' }, /keys=wasd/],
-    ['too many steps', 'U'.repeat(1001), {}, /at most/],
-  ])('refuses %s', (_, route, options, reason) => {
-    expect(() => checkRoute(route, options)).toThrow(reason);
-  });
 });

@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { PLANET_KEYS, type RouteOptions, routeChecker, type Verdict } from '../../../shared/engine/planet/check.ts';
-import { printVerdict } from '../../../shared/engine/planet/printout.ts';
+import { type CheckResult, checkResultOf, printCheckResult } from '../../../shared/engine/planet/results.ts';
 import { counted } from '../../../shared/engine/printable.ts';
-import { invalid, Refusal } from '../../../shared/engine/refusal.ts';
-import type { CheckResult } from '../../../shared/http/contract.ts';
+import { invalid } from '../../../shared/engine/refusal.ts';
 import { EXIT, withOptionNames } from '../failure.ts';
 import { bytesOf, LONGEST_LINE, linesOf, STANDARD_INPUT, textOf } from '../input.ts';
 import { jsonOption, keysOption, missingOption } from '../options.ts';
@@ -22,9 +21,8 @@ interface Layout {
 }
 
 function printResult(result: CheckResult): string {
-  return 'error' in result
-    ? `error on line ${result.line}: ${withOptionNames(result.error.detail)}`
-    : printVerdict(result);
+  const text = printCheckResult(result);
+  return 'error' in result ? withOptionNames(text) : text;
 }
 
 const LAYOUTS = {
@@ -64,14 +62,10 @@ class Counts {
 }
 
 function judge(check: (route: string) => Verdict, route: string, line: number): CheckResult {
-  try {
-    if (route.length > LONGEST_LINE)
-      throw invalid(`It is over ${counted(LONGEST_LINE, 'character')}. Put one route on each line.`);
-    return { line, ...check(route) };
-  } catch (error) {
-    if (error instanceof Refusal) return { line, error: { code: error.code, detail: error.message } };
-    throw error;
-  }
+  return checkResultOf(() => {
+    if (route.length <= LONGEST_LINE) return check(route);
+    throw invalid(`It is over ${counted(LONGEST_LINE, 'character')}. Put one route on each line.`);
+  }, line);
 }
 
 /** Reads a piece, judges its lines and waits until their results are taken: memory holds one piece at a time. */
@@ -81,13 +75,7 @@ async function checkFile(file: string, { json, jsonl, ...options }: Options): Pr
   const isTyped = file === STANDARD_INPUT && process.stdin.isTTY;
   if (isTyped) note('Type one route a line; Ctrl-D ends.');
   const progress = startProgress(!isTyped);
-  const size =
-    file === STANDARD_INPUT
-      ? 0
-      : await stat(file).then(
-          ({ size }) => size,
-          () => 0,
-        );
+  const size = file === STANDARD_INPUT ? 0 : (await stat(file).catch(() => undefined))?.size;
   const counts = new Counts();
   let [line, bytesRead, output] = [0, 0, layout.opening];
 

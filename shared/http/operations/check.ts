@@ -1,17 +1,12 @@
 import { routeChecker } from '../../engine/planet/check.ts';
 import { printVerdict } from '../../engine/planet/printout.ts';
+import { checkResultOf, printCheckResult } from '../../engine/planet/results.ts';
 import { counted } from '../../engine/printable.ts';
-import { invalid, Refusal } from '../../engine/refusal.ts';
+import { invalid } from '../../engine/refusal.ts';
 import { type Answer, answer } from '../answer.ts';
-import type { CheckResult } from '../contract.ts';
 import { readInput } from '../input.ts';
 import type { Request } from '../request.ts';
 import { ANALYSIS_REQUESTS, MAX_ROUTES, ROUTE } from '../requests/analysis.ts';
-
-function printResult(result: CheckResult): string {
-  if (!('error' in result)) return printVerdict(result);
-  return `error${result.line ? ` on line ${result.line}` : ''}: ${result.error.detail}`;
-}
 
 export function checkRoutes(request: Request): Answer {
   const { route, routes, ...options } = readInput(request, ANALYSIS_REQUESTS.check);
@@ -26,16 +21,8 @@ export function checkRoutes(request: Request): Answer {
   if (indexes.length > MAX_ROUTES) {
     throw invalid(`A request may have at most ${counted(MAX_ROUTES, 'route')}, not ${indexes.length}. Split it.`);
   }
-  const judge = (item: unknown): CheckResult => {
-    try {
-      return check(ROUTE.read('A route', item));
-    } catch (error) {
-      if (error instanceof Refusal) return { error: { code: error.code, detail: error.message } };
-      throw error;
-    }
-  };
   const results = indexes.map((index) =>
-    isText ? { line: index + 1, ...judge(routes[index]) } : judge(routes[index]),
+    checkResultOf(() => check(ROUTE.read('A route', routes[index])), isText ? index + 1 : undefined),
   );
-  return answer(request, { results }, { print: () => results.map(printResult).join('\n') });
+  return answer(request, { results }, { print: () => results.map(printCheckResult).join('\n') });
 }
