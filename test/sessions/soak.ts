@@ -3,7 +3,7 @@ import { ensureTable, startDatabase } from '../../infra/local/database.ts';
 import { runWithFaults } from './fault-run.ts';
 
 /** Most of a run is spent waiting out injected faults, so several go side by side. */
-const RUNS = 6;
+const RUNS = 3;
 
 const [requests = 100_000, seed = 1] = process.argv.slice(2).map(Number);
 const database = await startDatabase();

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LOCAL_AWS_ENVIRONMENT, LOCAL_TABLE_NAME } from '../../infra/local/database.ts';
 import { bundleFolder } from '../../infra/package-paths.ts';
 import { challenge, dungeon, planet } from '../../shared/engine/index.ts';
@@ -77,11 +78,12 @@ export async function wholeLog(instance, path) {
   return entries;
 }
 
-/** What a well-behaved client does with a 503. */
+/** What a well-behaved client does with a 503. Without the wait, retries alone can swamp a busy machine. */
 export async function retrying(request) {
   for (let attempt = 0; attempt < 100; attempt++) {
     const answer = await request();
     if (answer.status !== 503) return answer;
+    await sleep(Math.min(10 * 2 ** attempt, 1_000));
   }
   throw new Error('Still 503 after 100 attempts.');
 }
