@@ -69,6 +69,9 @@ export async function startMockAws() {
         ...{ Status: 'CREATE_COMPLETE', ExecutionStatus: 'AVAILABLE', Changes: [{ Type: 'Resource' }] },
       };
     },
+    DeleteChangeSet() {
+      changeSet = null;
+    },
     ExecuteChangeSet() {
       aws.stacks.set(changeSet.name, { status: 'UPDATE_COMPLETE', parameters: changeSet.parameters });
       changeSet = null;
