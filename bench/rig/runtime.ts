@@ -10,23 +10,30 @@ export interface Run {
   readonly ms: readonly number[];
   /** The processor time of the whole run, on all threads. */
   readonly cpuMs: number;
+  /** How long the bundle took to load, when this process began. */
+  readonly loadMs: number;
 }
 
+/** Not `performance`, which would load a module on the bundle's behalf. */
+const now = (): number => Number(process.hrtime.bigint()) / 1e6;
+
+const loading = now();
 const { handler }: { handler: (event: APIGatewayProxyEventV2, context: object) => Promise<Answer> } = await import(
   process.argv[2] ?? ''
 );
+const loadMs = now() - loading;
 
 async function run(events: readonly APIGatewayProxyEventV2[]): Promise<Run> {
   const answers: Answer[] = [];
   const ms: number[] = [];
   const before = process.cpuUsage();
   for (const event of events) {
-    const began = process.hrtime.bigint();
+    const began = now();
     answers.push(await handler(event, {}));
-    ms.push(Number(process.hrtime.bigint() - began) / 1e6);
+    ms.push(now() - began);
   }
   const { user, system } = process.cpuUsage(before);
-  return { answers, ms, cpuMs: (user + system) / 1000 };
+  return { answers, ms, cpuMs: (user + system) / 1000, loadMs };
 }
 
 function weigh(): NodeJS.MemoryUsage {

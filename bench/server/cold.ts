@@ -3,9 +3,9 @@ import { type Cell, printTable } from '../report.ts';
 import { CONTENDERS, type Contender } from '../rig/contenders.ts';
 import { challengeOf, creationOf, moveOf, sit } from '../rig/play.ts';
 import { type Instance, type Rig, withRig } from '../rig/rig.ts';
-import { median, spread, takeTurns } from '../rig/turns.ts';
+import { median, spread, sum, takeTurns } from '../rig/turns.ts';
 
-const ROUNDS = 40;
+const ROUNDS = 24;
 
 /** The largest bundle, and the only first answer that works out odds. */
 const SCRIPT = challengeOf(10);
@@ -18,14 +18,20 @@ const FIRST_REQUESTS: Record<string, FirstRequest> = {
   'Roll in a stored one': async (warm) => moveOf(await sit(warm, SCRIPT), 0),
 };
 
-/** From before the process exists until its answer is back. */
-async function msToFirstAnswer(rig: Rig, contender: Contender, event: APIGatewayProxyEventV2): Promise<number> {
+interface ColdStart {
+  /** From before the process exists until its answer is back. */
+  readonly wholeMs: number;
+  /** Loading the bundle and answering: the same without Node's own start, which flatters the slower. */
+  readonly ownMs: number;
+}
+
+async function startCold(rig: Rig, contender: Contender, event: APIGatewayProxyEventV2): Promise<ColdStart> {
   const began = performance.now();
   const instance = rig.start(contender, SCRIPT.game);
-  await instance.run([event]);
-  const ms = performance.now() - began;
+  const { loadMs, ms } = await instance.run([event]);
+  const wholeMs = performance.now() - began;
   await instance.stop();
-  return ms;
+  return { wholeMs, ownMs: loadMs + sum(ms) };
 }
 
 export function measureColdStarts(): Promise<void> {
@@ -34,17 +40,27 @@ export function measureColdStarts(): Promise<void> {
     const rows: Cell[][] = [];
     for (const [request, prepare] of Object.entries(FIRST_REQUESTS)) {
       const lanes = await takeTurns(entrants, ROUNDS, async ({ contender, warm }) =>
-        msToFirstAnswer(rig, contender, await prepare(warm)),
+        startCold(rig, contender, await prepare(warm)),
       );
-      const yendorMs = median(lanes[0] ?? []);
+      const timesOf = (lane: number, what: keyof ColdStart): number[] => lanes[lane]?.map((start) => start[what]) ?? [];
       for (const [lane, contender] of CONTENDERS.entries()) {
-        const ms = lanes[lane] ?? [];
-        rows.push([request, contender, ...spread(ms), lane ? yendorMs / median(ms) : '']);
+        const ratioOf = (what: keyof ColdStart): Cell =>
+          lane ? median(timesOf(0, what)) / median(timesOf(lane, what)) : '';
+        const own = [median(timesOf(lane, 'ownMs')), ratioOf('ownMs')];
+        rows.push([request, contender, ...spread(timesOf(lane, 'wholeMs')), ratioOf('wholeMs'), ...own]);
       }
     }
     printTable(
       'Cold start to first answer (target: at most 1.15 times the floor and 0.8 of the baseline)',
-      ['First request', 'Server', 'Median (ms)', '99th (ms)', "Yendor's time to this"],
+      [
+        'First request',
+        'Server',
+        'Median (ms)',
+        '99th (ms)',
+        "Yendor's time to this",
+        "Without Node's start (ms)",
+        "Yendor's to this",
+      ],
       rows,
     );
   });

@@ -6,7 +6,7 @@ import type { Run } from '../rig/runtime.ts';
 import { mean, spread, sum, takeTurns } from '../rig/turns.ts';
 
 const MOVES_A_TURN = 95;
-const ROUNDS = { warming: 21, measured: 21 };
+const ROUNDS = { warming: 18, measured: 18 };
 
 /** Plays new games from their first move. Creating them is not timed. */
 async function playTurn(instance: Instance, script: Script): Promise<Run> {

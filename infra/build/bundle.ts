@@ -17,7 +17,7 @@ const requireBuiltins: Plugin = {
 
 /**
  * Lambda and the local gateway both put credentials in the environment, which is the first link of the SDK's chain.
- * The other links (profiles, single sign-on, STS, instance metadata) would be a quarter of the bundle.
+ * The other links (profiles, single sign-on, STS, instance metadata) would be a third of the bundle.
  */
 const environmentCredentials: Plugin = {
   name: 'environment-credentials',
