@@ -26,8 +26,10 @@ export const SESSION_ID = /^[0-9a-f]{32}$/;
  * what the creator sent. The labels keep either from telling the other. This is part of the stored format.
  */
 export function deriveCredentials(game: string, apiKey: string, idempotencyKey: string): Credentials {
+  // Labelled, because HMAC replaces a key of over 64 bytes with its SHA-256: the very hash that the stack holds.
+  const key = `yendor/1 key ${apiKey}`;
   const derive = (label: string): Buffer =>
-    createHmac('sha256', apiKey)
+    createHmac('sha256', key)
       .update(JSON.stringify(['yendor/1', label, game, idempotencyKey]))
       .digest();
   return { id: derive('id').toString('hex', 0, 16), token: `yt_${derive('token').toString('base64url')}` };

@@ -1,7 +1,8 @@
+import { createHmac } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { environmentOf, settingsOf } from '../../functions/environment.ts';
 import { ROUTES } from '../../shared/http/routes.ts';
-import { hashOf } from '../../shared/sessions/secrets.ts';
+import { deriveCredentials, hashOf } from '../../shared/sessions/secrets.ts';
 import { useDatabase } from '../support/database.ts';
 import { keyed, LONG_CHALLENGE, newInstance } from '../support/instance.ts';
 import { storedItems } from '../support/rows.ts';
@@ -36,6 +37,15 @@ describe('an API key', () => {
     ['', 401],
   ])('%s gets %i', async (key, status) => {
     expect((await withAccess('keys', 'old', 'new').post('/v1/planets', {}, { 'x-api-key': key })).status).toBe(status);
+  });
+
+  test('of over 64 bytes cannot be stood in for by its hash, which the stack holds', () => {
+    const apiKey = 'k'.repeat(65);
+    const label = JSON.stringify(['yendor/1', 'id', 'planet', 'message 9']);
+    const idUnder = (key) => createHmac('sha256', key).update(label).digest('hex').slice(0, 32);
+    const { id } = deriveCredentials('planet', apiKey, 'message 9');
+    expect(id).toBe(idUnder(`yendor/1 key ${apiKey}`));
+    expect(id).not.toBe(idUnder(Buffer.from(hashOf(apiKey), 'hex')));
   });
 
   test('that was never configured locks the server', async () => {
