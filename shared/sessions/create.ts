@@ -32,21 +32,20 @@ export async function createSession<T extends Types>(
 ): Promise<CreationOutcome<T>> {
   const { game, options } = archive;
   const { id, token } = deriveCredentials(game.name, apiKey, idempotency?.key ?? randomHex(32));
-  const writer = randomUUID();
+  const now = new Date();
+  const row: CreationRow<T> = {
+    id,
+    version: 0,
+    game: game.name,
+    ...create(game, setup, { id, entropy: randomHex(32), at: now.toISOString() }, firstCommand),
+    tokenHash: hashOf(token),
+    writer: randomUUID(),
+    fingerprint: idempotency?.fingerprint,
+    gamingTable,
+    expiresAt: options.retentionDays && Math.ceil(now.getTime() / 1000 + options.retentionDays * DAY_SECONDS),
+  };
 
   const store = async (signal: AbortSignal): Promise<History<T> | undefined> => {
-    const now = new Date();
-    const row: CreationRow<T> = {
-      id,
-      version: 0,
-      game: game.name,
-      ...create(game, setup, { id, entropy: randomHex(32), at: now.toISOString() }, firstCommand),
-      tokenHash: hashOf(token),
-      writer,
-      fingerprint: idempotency?.fingerprint,
-      gamingTable,
-      expiresAt: options.retentionDays && Math.ceil(now.getTime() / 1000 + options.retentionDays * DAY_SECONDS),
-    };
     if (!(await putRow(options.store, row, signal))) return archive.find(id, signal);
     const history = new History(game, row);
     archive.remember(history);
@@ -56,5 +55,5 @@ export async function createSession<T extends Types>(
   const history = archive.cached(id) ?? (await archive.withDeadline(store));
   if (!history) throw unavailable('An earlier session under this key expired just now.');
   requireSameRequest(history.creation, idempotency);
-  return { session: history.sessionAt(0), token, replayed: history.creation.writer !== writer };
+  return { session: history.sessionAt(0), token, replayed: history.creation.writer !== row.writer };
 }

@@ -2,7 +2,7 @@
 import type { AttributeValue } from '@aws-sdk/client-dynamodb';
 import type { Event, Types } from '../engine/game.ts';
 
-export const FORMAT = 1;
+const FORMAT = 1;
 
 export type Item = Record<string, AttributeValue>;
 

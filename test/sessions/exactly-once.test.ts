@@ -81,6 +81,14 @@ describe('a creation under a key', () => {
     expect(await fresh().create('challenges', rules, keyed('later'))).toEqual(session);
   });
 
+  test('that breaks the rules is refused alike by an instance that knows the key and one that does not', async () => {
+    const warm = fresh();
+    await warm.create('dungeons', {}, keyed('alike'));
+    for (const instance of [warm, fresh()]) {
+      expect((await instance.post('/v1/dungeons', { width: 1, height: 1 }, keyed('alike'))).status).toBe(400);
+    }
+  });
+
   test('is a mismatch with other fields, and is scoped to its game and API key', async () => {
     const { id } = await fresh().create('dungeons', {}, keyed('scope'));
     expect((await fresh().post('/v1/dungeons', { width: 9 }, keyed('scope'))).status).toBe(422);
