@@ -79,10 +79,11 @@ function unreadable(text: string, index: number, keys: Keys, place: string): Ref
   const codePoint = text.codePointAt(index) ?? 0;
   const character = String.fromCodePoint(codePoint);
   const code = codePoint > 126 ? ` (U+${codePoint.toString(16).toUpperCase().padStart(4, '0')})` : '';
-  const other = KEY_SCHEMES.find((scheme) => directionOfKey(character, scheme) >= 0);
-  const best = other && (KEY_SCHEMES.find((scheme) => scan(text, scheme).stoppedAt === undefined) ?? other);
-  const advice = best
-    ? `keys=${best} would read it.`
-    : `Use the keys ${[...KEYS[keys]].join(', ')}, the words ${DIRECTIONS.join(', ')}, or arrows.`;
+  const others = KEY_SCHEMES.filter((scheme) => directionOfKey(character, scheme) >= 0);
+  const readAll = others.filter((scheme) => scan(text, scheme).stoppedAt === undefined);
+  const advice =
+    others.length > 0
+      ? `${(readAll.length > 0 ? readAll : others).map((scheme) => `keys=${scheme}`).join(' or ')} would read it.`
+      : `Use the keys ${[...KEYS[keys]].join(', ')}, the words ${DIRECTIONS.join(', ')}, or arrows.`;
   return invalid(`${quote(character)}${code} at position ${index + 1}${place} is no step with keys=${keys}. ${advice}`);
 }

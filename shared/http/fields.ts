@@ -11,7 +11,7 @@ export interface Field<Value> {
   readonly read: (name: string, value: unknown) => Value;
   readonly schema: JsonSchema;
   readonly required?: boolean;
-  /** The JSON value that a query's text stands for, where that is not the text itself or, if blank, null. */
+  /** The JSON value that a query's text stands for, where that is not the text itself. */
   readonly fromQuery?: (text: string) => unknown;
 }
 
@@ -86,7 +86,7 @@ export function text(description: string, read: Field<string>['read'] = readText
 
 export function seed(description: string): Field<string> {
   const schema = { type: ['string', 'integer'], minLength: 1, maxLength: LIMITS.text, description };
-  return { read: readSeed, schema, fromQuery: String };
+  return { read: readSeed, schema };
 }
 
 export function list<Item>(item: Field<Item>, maxItems: number, description: string): Field<Item[]> {
@@ -128,6 +128,5 @@ export function steps(description: string): Field<StepsInput> {
       return value as StepsInput;
     },
     schema: { anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }], description },
-    fromQuery: String,
   };
 }

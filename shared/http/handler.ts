@@ -55,7 +55,8 @@ export function createHandler<Name extends FunctionName>(
       const params = Object.fromEntries(
         Object.entries(match.params).map(([param, text]) => [param, decodePart('path', text)]),
       );
-      const answer = await operation({ params, headers, query: queryOf(event), body: bodyOf(event) });
+      const { method } = match.route;
+      const answer = await operation({ method, params, headers, query: queryOf(event), body: bodyOf(event) });
       report({ requestId, route, answer });
       return answer;
     } catch (error) {

@@ -17,11 +17,9 @@ export interface RequestSchema<F extends Fields = Fields> {
 
 export type RequestSchemas<Name extends FunctionName> = Record<OperationName<Name>, RequestSchema>;
 
-/** `?after=&limit=` is a form left blank. */
-const blankAsNull = (text: string): string | null => text || null;
-
 /** The fields of the body and the query together. */
-export function readInput<F extends Fields>({ body, query }: Request, { fields, short }: RequestSchema<F>): Values<F> {
+export function readInput<F extends Fields>(request: Request, { fields, short }: RequestSchema<F>): Values<F> {
+  const { method, body, query } = request;
   let fromBody: object;
   if ('json' in body) fromBody = body.json;
   else if (short) fromBody = short.read(body.short);
@@ -29,8 +27,9 @@ export function readInput<F extends Fields>({ body, query }: Request, { fields, 
 
   const sent: [string, unknown][] = Object.entries(fromBody);
   for (const [name, text] of query) {
-    const fromQuery = fields[name]?.fromQuery ?? blankAsNull;
-    sent.push([name, fromQuery(text)]);
+    // `?after=&limit=` on a read is a first page. On an action, `?expectedVersion=` is an unset variable.
+    const isAbsent = text === '' && method === 'GET';
+    sent.push([name, isAbsent ? null : (fields[name]?.fromQuery?.(text) ?? text)]);
   }
   return readFields(fields, sent);
 }

@@ -1,9 +1,10 @@
 /** An API Gateway payload 2.0 event, read. Nothing after this knows the event's shape. */
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import { decodeText } from '../engine/decode.ts';
-import { printable } from '../engine/printable.ts';
+import { parseJson } from '../engine/json.ts';
 import { invalid } from '../engine/refusal.ts';
 import { HttpError } from './problem.ts';
+import type { Route } from './routes.ts';
 
 export const MAX_BODY_BYTES = 2 * 1024 * 1024;
 export const MAX_IDEMPOTENCY_KEY = 255;
@@ -11,6 +12,7 @@ export const MAX_IDEMPOTENCY_KEY = 255;
 export type Body = { readonly json: Readonly<Record<string, unknown>> } | { readonly short: string };
 
 export interface Request {
+  readonly method: Route['method'];
   /** The path's parameters, decoded. */
   readonly params: Readonly<Record<string, string>>;
   readonly query: URLSearchParams;
@@ -42,23 +44,17 @@ export function decodePart(part: 'path' | 'query', text: string): string {
   }
 }
 
-export function tooLarge(): HttpError {
-  return new HttpError('too_large', 'The body may have at most 2 MB. Split it into several requests.');
-}
-
 /** The content decides, not `Content-Type`: `curl -d` calls everything a form. */
 export function bodyOf({ body, isBase64Encoded }: APIGatewayProxyEventV2): Body {
   if (!body) return { json: {} };
-  if (Buffer.byteLength(body, isBase64Encoded ? 'base64' : 'utf8') > MAX_BODY_BYTES) throw tooLarge();
+  if (Buffer.byteLength(body, isBase64Encoded ? 'base64' : 'utf8') > MAX_BODY_BYTES) {
+    throw new HttpError('too_large', 'The body may have at most 2 MB. Split it into several requests.');
+  }
   const text = isBase64Encoded ? decodeText(Buffer.from(body, 'base64')) : body.replace(/^\uFEFF/, '');
   const trimmed = text.trim();
   if (trimmed === '') return { json: {} };
   if (!trimmed.startsWith('{')) return { short: text };
-  try {
-    return { json: JSON.parse(trimmed) };
-  } catch (error) {
-    throw invalid(`The body starts with { but is not valid JSON: ${printable((error as SyntaxError).message)}.`);
-  }
+  return { json: parseJson('The body', trimmed) as Record<string, unknown> };
 }
 
 export function tokenOf({ headers }: Request): string | undefined {

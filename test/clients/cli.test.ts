@@ -170,7 +170,7 @@ describe('verify', () => {
   });
 
   test.each([
-    ['the printout', '15 (success, 1-0)\noverall success\n', 'not JSON'],
+    ['the printout', '15 (success, 1-0)\noverall success\n', 'not valid JSON'],
     ['other JSON', '[]', "not a challenge's JSON"],
     ['Latin-1', Buffer.from('{"title":"Börje"}', 'latin1'), 'Save it as UTF-8'],
     ['a huge file', Buffer.alloc(33 * 2 ** 20, ' '), 'over 32 MB'],

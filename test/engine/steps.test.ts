@@ -22,6 +22,7 @@ describe('steps', () => {
   test.each([
     ['RXD', 'udlr', '"X" at position 2 is no step with keys=udlr. Use the keys u, r, d, l'],
     ['UDLR', 'wasd', '"U" at position 1 is no step with keys=wasd. keys=udlr would read it.'],
+    ['l', 'wasd', 'keys=udlr or keys=vi would read it'],
     ['llh', 'wasd', 'keys=vi would read it'],
     ['R 8', 'udlr', '"8" at position 3 is no step with keys=udlr. keys=numpad'],
     [['up', 'u🎲'], 'udlr', '"🎲" (U+1F3B2) at position 2 of item 2'],

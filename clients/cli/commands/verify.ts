@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Verification, type VerifyOptions, verify } from '../../../shared/engine/challenge/verify.ts';
 import { decodeText } from '../../../shared/engine/decode.ts';
+import { parseJson } from '../../../shared/engine/json.ts';
 import { printable } from '../../../shared/engine/printable.ts';
 import { EXIT, reasonOf } from '../failure.ts';
 import { bytesOf, STANDARD_INPUT } from '../input.ts';
@@ -28,11 +29,10 @@ async function verifyFile(file: string, options: VerifyOptions): Promise<Verific
   }
   let json: unknown;
   try {
-    json = JSON.parse(decodeText(Buffer.concat(chunks)).trim().replace(CODE_FENCE, ''));
+    json = parseJson('This', decodeText(Buffer.concat(chunks)).trim().replace(CODE_FENCE, ''));
   } catch (error) {
     const advice = 'Save the answer of GET /v1/challenges/{id}, or of yendor challenge --json.';
-    const detail = error instanceof SyntaxError ? `This is not JSON (${error.message}). ${advice}` : reasonOf(error);
-    return { valid: false, detail };
+    return { valid: false, detail: `${reasonOf(error)} ${advice}` };
   }
   return verify(json, options);
 }

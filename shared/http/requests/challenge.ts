@@ -29,7 +29,10 @@ export const THROW_FIELDS = {
 const ACTOR = text('Who acts. Letter case, outer spaces and Unicode normal form do not matter.', readName);
 
 function readThreeNumbers(body: string): Record<string, string | undefined> {
-  const words = body.split(/[\s,;]+/, 6).filter(Boolean);
+  const words = body
+    .trim()
+    .replace(/[,;]$/, '')
+    .split(/\s*[,;]\s*|\s+/, 4);
   if (words.length > 3 || /[=[]/.test(body)) {
     throw invalid(`Send JSON, or difficulty, successes and failures such as "12 5 3", not ${quote(body.trim())}.`);
   }
