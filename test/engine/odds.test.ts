@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toNumber } from '../../shared/engine/challenge/fraction.ts';
-import { MODES, odds, RULESETS } from '../../shared/engine/index.ts';
+import { MODES, odds, printChallenge, printOdds, RULESETS } from '../../shared/engine/index.ts';
 import { openChallenge, perform, shown, withDice } from '../support/challenge.ts';
 import vectors from '../vectors/challenge.json';
 
@@ -74,6 +74,14 @@ describe('odds', () => {
   test('survive the longest shot there is', () => {
     const query = { ruleset: 'standard', difficulty: 20, successes: 100, failures: 1, mode: 'disadvantage' };
     expect(odds(query)).toMatchObject({ fraction: `1/${400n ** 100n}`, probability: Number(`${25n ** 100n}e-400`) });
+  });
+
+  test('are printed as certain only when they are', () => {
+    const nearly = { ruleset: 'standard', difficulty: 2, successes: 1, failures: 13 };
+    const printed = (rules) => [printOdds(odds(rules)), printChallenge(shown(openChallenge(rules)))];
+    expect(odds(nearly).probability).toBe(1);
+    for (const text of printed(nearly)) expect(text).toContain('over 99.9%');
+    for (const text of printed({ ...nearly, difficulty: 1 })) expect(text).toContain('100.0%');
   });
 
   test('are rounded once, as division rounds', () => {

@@ -107,6 +107,11 @@ describe('the verifier', () => {
 
   test.each([
     ['a dropped pass', ({ passes }) => passes.pop(), /Roll 2 breaks the rules: "Ayla" has acted/],
+    [
+      'dice that are no list',
+      ({ rolls }) => Object.assign(rolls[0], { dice: { ...rolls[0].dice } }),
+      /should be a list/,
+    ],
     ['a stranger', ({ rolls }) => Object.assign(rolls[0], { actor: 'Mallory' }), /Roll 1 .* not in the party/],
     ['a used skill', ({ rolls }) => Object.assign(rolls[1], { skill: 'SKILL 0' }), /Roll 2 .* already used/],
     ['another client seed', ({ rolls }) => Object.assign(rolls[0], { clientSeed: 'other' }), /Roll 1: dice/],

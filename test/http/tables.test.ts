@@ -36,6 +36,7 @@ describe('a party', () => {
     ['rolls', { actor: 'Mallory', skill: 'Stealth' }, '"Mallory" is not in the party'],
     ['passes', { actor: 'Mallory' }, '"Mallory" is not in the party'],
     ['rolls', { actor: 'Ayla', skill: ' STRASSE' }, '"Ayla" has already used "STRASSE"'],
+    ['rolls', { actor: 'Ayla', skill: 'Stra\u200bße' }, '"Ayla" has already used'],
     ['rolls', { actor: 'Ayla' }, 'must name a skill'],
     ['rolls', { skill: 'Stealth' }, 'name the actor'],
     ['rolls', { actor: 'Ayla', skill: 'Stealth', finish: true }, 'finish is refused'],

@@ -8,7 +8,7 @@ import { commitmentOf } from './dice.ts';
 import { parseRules } from './rules.ts';
 import type { ChallengeSetup, Opening } from './types.ts';
 
-export const TABLE_NAME = new RegExp(`^[A-Za-z0-9_-]{1,${LIMITS.text}}$`);
+const TABLE_NAME = new RegExp(`^[A-Za-z0-9_-]{1,${LIMITS.text}}$`);
 
 export function readTable(name: string, value: unknown): string {
   if (typeof value === 'string' && TABLE_NAME.test(value)) return value;

@@ -46,9 +46,11 @@ export function verify(json: unknown, { commitment }: VerifyOptions = {}): Verif
   }
 }
 
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
 /** Walks `expected` and not `claimed`, which may be nested without end. */
 function agree(name: string, claimed: unknown, expected: unknown): void {
-  if (typeof expected !== 'object' || expected === null || typeof claimed !== 'object' || claimed === null) {
+  if (!isObject(expected) || !isObject(claimed) || Array.isArray(expected) !== Array.isArray(claimed)) {
     if (claimed !== expected) throw invalid(`${name} is ${quote(claimed)} but should be ${quote(expected)}.`);
     return;
   }

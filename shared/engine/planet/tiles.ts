@@ -41,7 +41,7 @@ export const CELLS: readonly Cell[] = Array.from({ length: MAP_ROWS * MAP_COLUMN
 const TILE_BY_CELL = new Map(CELLS.map(({ row, column }, tile) => [row * MAP_COLUMNS + column, tile]));
 
 /** The tile in a cell of the map, or `HOLE`. Columns wrap around. */
-export function tileAt(row: number, column: number): Tile {
+function tileAt(row: number, column: number): Tile {
   return TILE_BY_CELL.get(row * MAP_COLUMNS + ((column + MAP_COLUMNS) % MAP_COLUMNS)) ?? HOLE;
 }
 
