@@ -8,6 +8,7 @@ export const LOOPBACK = '127.0.0.1';
 /** Resolves to the server's address. Port 0 is any free one. */
 export async function listen(server: Server, port = 0, host = LOOPBACK): Promise<string> {
   await once(server.listen(port, host), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
+    if (code === 'EADDRNOTAVAIL') throw new StartupError(`${host} is not an address of this machine.`);
     const reason = code === 'EADDRINUSE' ? 'is in use' : `cannot be used on ${host} (${code})`;
     throw new StartupError(`Port ${port} ${reason}. Set PORT to another, or stop what is using it.`);
   });
