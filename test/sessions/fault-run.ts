@@ -138,9 +138,10 @@ export async function runWithFaults(endpoint, { seed, requests, breakProtocol = 
     return breakProtocol && operation === 'PutItem' ? 'noCondition' : 'none';
   };
   const totals = { requests: 0, acknowledged: 0, statuses: {}, faults: {} };
+  const startInstance = () => newInstance(proxy.endpoint, { patience: PATIENCE });
   const run = {
     seed,
-    instances: Array.from({ length: 4 }, () => newInstance(proxy.endpoint, { patience: PATIENCE })),
+    instances: Array.from({ length: 4 }, startInstance),
     async count(pending) {
       const answer = await pending;
       totals.requests++;
@@ -154,6 +155,8 @@ export async function runWithFaults(endpoint, { seed, requests, breakProtocol = 
   };
   try {
     for (let round = 0; totals.requests < requests; round++) {
+      // An SDK client that has seen many faults stops retrying, so each round one instance is replaced, as in Lambda.
+      run.instances[round % 4] = startInstance();
       const open = async (games, index) => {
         const name = `${seed} ${round} ${index}`;
         const request = (instance) => instance.post(`/v1/${games}`, SETUPS[games], keyed(name));
