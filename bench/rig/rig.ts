@@ -12,9 +12,12 @@ import type { Run } from './runtime.ts';
 
 export const API_KEY = 'a key for the benchmark';
 
+/** Left alone, V8 sizes its heap by the machine's memory, not by the 512 MB that a game function has. */
+const NODE_FLAGS = ['--expose-gc', '--max-old-space-size=460', '--max-semi-space-size=16'];
+
 export interface Instance {
   /** Fails unless every answer is a success, as a refusal would be quick for the wrong reason. */
-  run(events: readonly APIGatewayProxyEventV2[]): Promise<Run>;
+  run(events: readonly APIGatewayProxyEventV2[], atOnce?: number): Promise<Run>;
   /** Its memory after a full collection. */
   weigh(): Promise<NodeJS.MemoryUsage>;
   stop(): Promise<void>;
@@ -28,8 +31,8 @@ export interface Rig {
 
 function instanceOf(child: Child): Instance {
   return {
-    async run(events) {
-      const run = await child.ask<Run>(events);
+    async run(events, atOnce = 1) {
+      const run = await child.ask<Run>({ events, atOnce });
       for (const { statusCode, body } of run.answers) assert.ok(statusCode < 300, body);
       return run;
     },
@@ -48,7 +51,7 @@ export async function withRig<Result>(measure: (rig: Rig) => Promise<Result>): P
       const settings = environmentOf(name, { access, tableName: LOCAL_TABLE_NAME, endpoint: via });
       const env = { ...LOCAL_AWS_ENVIRONMENT, AWS_LAMBDA_FUNCTION_NAME: name, NODE_ENV: 'production', ...settings };
       const bundle = pathToFileURL(bundleOf(contender, name)).href;
-      const child = startChild(RUNTIME_FILE, [bundle], { env, execArgv: ['--expose-gc'] });
+      const child = startChild(RUNTIME_FILE, [bundle], { env, execArgv: NODE_FLAGS });
       children.push(child);
       return instanceOf(child);
     };

@@ -1,8 +1,12 @@
-/** The inside of a measured process. Like Lambda, it loads one bundle and hands it one event at a time. */
+/** The inside of a measured process. Like Lambda, it loads one bundle and hands it events. */
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import type { Answer } from '../../shared/http/answer.ts';
 
-export type Order = readonly APIGatewayProxyEventV2[] | 'weigh';
+export interface Order {
+  readonly events: readonly APIGatewayProxyEventV2[];
+  /** Lambda's is 1. More gets through a long run sooner, as the database then works at the same time. */
+  readonly atOnce: number;
+}
 
 export interface Run {
   readonly answers: readonly Answer[];
@@ -23,15 +27,19 @@ const { handler }: { handler: (event: APIGatewayProxyEventV2, context: object) =
 );
 const loadMs = now() - loading;
 
-async function run(events: readonly APIGatewayProxyEventV2[]): Promise<Run> {
+async function run({ events, atOnce }: Order): Promise<Run> {
   const answers: Answer[] = [];
   const ms: number[] = [];
+  const queue = events.entries();
+  const serve = async (): Promise<void> => {
+    for (const [index, event] of queue) {
+      const began = now();
+      answers[index] = await handler(event, {});
+      ms[index] = now() - began;
+    }
+  };
   const before = process.cpuUsage();
-  for (const event of events) {
-    const began = now();
-    answers.push(await handler(event, {}));
-    ms.push(now() - began);
-  }
+  await Promise.all(Array.from({ length: atOnce }, serve));
   const { user, system } = process.cpuUsage(before);
   return { answers, ms, cpuMs: (user + system) / 1000, loadMs };
 }
@@ -41,5 +49,5 @@ function weigh(): NodeJS.MemoryUsage {
   return process.memoryUsage();
 }
 
-process.on('message', async (order: Order) => process.send?.(order === 'weigh' ? weigh() : await run(order)));
+process.on('message', async (order: Order | 'weigh') => process.send?.(order === 'weigh' ? weigh() : await run(order)));
 process.on('disconnect', () => process.exit());

@@ -5,7 +5,7 @@ import { challengeOf, creationOf, moveOf, sit } from '../rig/play.ts';
 import { type Instance, type Rig, withRig } from '../rig/rig.ts';
 import { median, spread, sum, takeTurns } from '../rig/turns.ts';
 
-const ROUNDS = 24;
+const ROUNDS = 21;
 
 /** The largest bundle, and the only first answer that works out odds. */
 const SCRIPT = challengeOf(10);
@@ -34,6 +34,11 @@ async function startCold(rig: Rig, contender: Contender, event: APIGatewayProxyE
   return { wholeMs, ownMs: loadMs + sum(ms) };
 }
 
+/** Within each round, as the machine's speed drifts more than the contenders differ. */
+function medianRatio(ms: readonly number[], against: readonly number[]): number {
+  return median(ms.map((time, round) => time / (against[round] ?? Number.NaN)));
+}
+
 export function measureColdStarts(): Promise<void> {
   return withRig(async (rig) => {
     const entrants = CONTENDERS.map((contender) => ({ contender, warm: rig.start(contender, SCRIPT.game) }));
@@ -45,7 +50,7 @@ export function measureColdStarts(): Promise<void> {
       const timesOf = (lane: number, what: keyof ColdStart): number[] => lanes[lane]?.map((start) => start[what]) ?? [];
       for (const [lane, contender] of CONTENDERS.entries()) {
         const ratioOf = (what: keyof ColdStart): Cell =>
-          lane ? median(timesOf(0, what)) / median(timesOf(lane, what)) : '';
+          lane ? medianRatio(timesOf(0, what), timesOf(lane, what)) : '';
         const own = [median(timesOf(lane, 'ownMs')), ratioOf('ownMs')];
         rows.push([request, contender, ...spread(timesOf(lane, 'wholeMs')), ratioOf('wholeMs'), ...own]);
       }
