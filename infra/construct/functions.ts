@@ -24,7 +24,7 @@ interface Size {
   readonly seconds: number;
 }
 
-/** A game gives up on the database after 6 s, which leaves it time to answer 503. */
+/** A game gives up on the database within 9 s (see `PATIENCE`), which leaves it time to answer 503. */
 const GAME_SIZE: Size = { megabytes: 512, seconds: 10 };
 
 const SIZES: Readonly<Record<FunctionName, Size>> = {

@@ -33,64 +33,63 @@ export interface ActionOutcome<T extends Types> {
 const MAX_PUTS = 12;
 const BACKOFF = { firstMs: 20, mostMs: 400 };
 
-export function act<T extends Types>(archive: Archive<T>, action: Action<T>): Promise<ActionOutcome<T>> {
-  return archive.withDeadline(async (signal) => {
-    const { id, idempotency } = action;
-    const keyHash = idempotency && hashOf(idempotency.key);
-    const writer = randomUUID();
-    const outcomeOf = (row: ActionRow<T>, before = history.sessionAt(row.version - 1)): ActionOutcome<T> => {
-      const after = advance(archive.game, before, row.event, row.at);
-      return { before, after, event: row.event, replayed: row.writer !== writer };
-    };
+export async function act<T extends Types>(archive: Archive<T>, action: Action<T>): Promise<ActionOutcome<T>> {
+  const deadline = archive.deadline();
+  const { id, idempotency } = action;
+  const keyHash = idempotency && hashOf(idempotency.key);
+  const writer = randomUUID();
+  const outcomeOf = (row: ActionRow<T>, before = history.sessionAt(row.version - 1)): ActionOutcome<T> => {
+    const after = advance(archive.game, before, row.event, row.at);
+    return { before, after, event: row.event, replayed: row.writer !== writer };
+  };
 
-    const cached = archive.cached(id);
-    let history = cached ?? (await archive.load(id, signal));
-    let mayBeBehind = cached !== undefined;
-    requireToken(history, action.token);
+  const cached = archive.cached(id);
+  let history = cached ?? (await archive.load(id, deadline));
+  let mayBeBehind = cached !== undefined;
+  requireToken(history, action.token);
 
-    for (let puts = 0; ; mayBeBehind = false) {
-      const earlier = keyHash && history.actionUnder(keyHash);
-      if (earlier) {
-        requireSameRequest(earlier, idempotency);
-        return outcomeOf(earlier);
-      }
-
-      const before = history.latest;
-      let event: Event<T>;
-      try {
-        requireVersion(before, action.expectedVersion);
-        event = decide(archive.game, before, action.command);
-      } catch (refusal) {
-        // A newer row could overturn the refusal, or hold this very request.
-        if (!mayBeBehind) throw refusal;
-        history = await archive.load(id, signal, history);
-        continue;
-      }
-
-      if (puts++ === MAX_PUTS) throw unavailable('Too many requests are acting on this session at once.');
-      const row: ActionRow<T> = {
-        id,
-        version: before.version + 1,
-        at: new Date().toISOString(),
-        event,
-        writer,
-        keyHash,
-        fingerprint: idempotency?.fingerprint,
-        expiresAt: history.creation.expiresAt,
-      };
-      if (await putRow(archive.options.store, row, signal)) {
-        history.append(row);
-        archive.remember(history);
-        return outcomeOf(row, before);
-      }
-
-      // The first loss usually means only that another instance served the last move, so it waits for nothing.
-      if (puts > 1) await sleep(Math.random() * Math.min(BACKOFF.firstMs * 2 ** (puts - 2), BACKOFF.mostMs));
-      history = await archive.load(id, signal, history);
-      if (history.actionAt(row.version)?.writer === writer) return outcomeOf(row, before);
-      archive.options.onLostRace?.();
+  for (let puts = 0; ; mayBeBehind = false) {
+    const earlier = keyHash && history.actionUnder(keyHash);
+    if (earlier) {
+      requireSameRequest(earlier, idempotency);
+      return outcomeOf(earlier);
     }
-  });
+
+    const before = history.latest;
+    let event: Event<T>;
+    try {
+      requireVersion(before, action.expectedVersion);
+      event = decide(archive.game, before, action.command);
+    } catch (refusal) {
+      // A newer row could overturn the refusal, or hold this very request.
+      if (!mayBeBehind) throw refusal;
+      history = await archive.load(id, deadline, history);
+      continue;
+    }
+
+    if (puts++ === MAX_PUTS) throw unavailable('Too many requests are acting on this session at once.');
+    const row: ActionRow<T> = {
+      id,
+      version: before.version + 1,
+      at: new Date().toISOString(),
+      event,
+      writer,
+      keyHash,
+      fingerprint: idempotency?.fingerprint,
+      expiresAt: history.creation.expiresAt,
+    };
+    if (await putRow(archive.options.store, row, deadline)) {
+      history.append(row);
+      archive.remember(history);
+      return outcomeOf(row, before);
+    }
+
+    // The first loss usually means only that another instance served the last move, so it waits for nothing.
+    if (puts > 1) await sleep(Math.random() * Math.min(BACKOFF.firstMs * 2 ** (puts - 2), BACKOFF.mostMs));
+    history = await archive.load(id, deadline, history);
+    if (history.actionAt(row.version)?.writer === writer) return outcomeOf(row, before);
+    archive.options.onLostRace?.();
+  }
 }
 
 function requireToken<T extends Types>({ creation }: History<T>, token: string | undefined): void {

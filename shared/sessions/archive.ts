@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Game, Types } from '../engine/game.ts';
-import { PATIENCE, withDeadline } from './database.ts';
+import { type Deadline, PATIENCE } from './database.ts';
 import { SessionError } from './error.ts';
 import { History } from './history.ts';
 import { isCreation } from './row.ts';
@@ -31,8 +31,9 @@ export class Archive<T extends Types> {
     this.#cache = new LRUCache({ maxSize: options.cacheBytes ?? CACHE_BYTES, sizeCalculation: ({ bytes }) => bytes });
   }
 
-  withDeadline<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    return withDeadline(this.options.requestMs ?? PATIENCE.requestMs, work);
+  /** For a request that begins now. */
+  deadline(): Deadline {
+    return performance.now() + (this.options.requestMs ?? PATIENCE.requestMs);
   }
 
   /** What this instance remembers, which may be behind. */
@@ -48,10 +49,10 @@ export class Archive<T extends Types> {
   }
 
   /** The session with every row stored before this call, in one round trip for each Query page. */
-  async find(id: string, signal: AbortSignal, known = this.cached(id)): Promise<History<T> | undefined> {
+  async find(id: string, deadline: Deadline, known = this.cached(id)): Promise<History<T> | undefined> {
     if (!SESSION_ID.test(id)) return undefined;
     let history = known;
-    for (const row of await readRows<T>(this.options.store, id, known ? known.latest.version + 1 : 0, signal)) {
+    for (const row of await readRows<T>(this.options.store, id, known ? known.latest.version + 1 : 0, deadline)) {
       if (isCreation(row) && row.game === this.game.name) history = new History(this.game, row);
       if (!history || history.isExpired) break;
       if (!isCreation(row)) history.append(row);
@@ -61,13 +62,13 @@ export class Archive<T extends Types> {
     return history;
   }
 
-  async load(id: string, signal: AbortSignal, known?: History<T>): Promise<History<T>> {
-    const history = await this.find(id, signal, known);
+  async load(id: string, deadline: Deadline, known?: History<T>): Promise<History<T>> {
+    const history = await this.find(id, deadline, known);
     if (history) return history;
     throw new SessionError('not_found', `There is no ${this.game.name} with this id. Check the id and the game.`);
   }
 
   read(id: string): Promise<History<T>> {
-    return this.withDeadline((signal) => this.load(id, signal));
+    return this.load(id, this.deadline());
   }
 }

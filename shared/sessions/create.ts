@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { create, type Session, type Types } from '../engine/game.ts';
 import type { Archive } from './archive.ts';
+import type { Deadline } from './database.ts';
 import { unavailable } from './error.ts';
 import { History } from './history.ts';
 import { type Idempotency, requireSameRequest } from './idempotency.ts';
@@ -45,14 +46,14 @@ export async function createSession<T extends Types>(
     expiresAt: options.retentionDays && Math.ceil(now.getTime() / 1000 + options.retentionDays * DAY_SECONDS),
   };
 
-  const store = async (signal: AbortSignal): Promise<History<T> | undefined> => {
-    if (!(await putRow(options.store, row, signal))) return archive.find(id, signal);
+  const store = async (deadline: Deadline): Promise<History<T> | undefined> => {
+    if (!(await putRow(options.store, row, deadline))) return archive.find(id, deadline);
     const history = new History(game, row);
     archive.remember(history);
     return history;
   };
 
-  const history = archive.cached(id) ?? (await archive.withDeadline(store));
+  const history = archive.cached(id) ?? (await store(archive.deadline()));
   if (!history) throw unavailable('An earlier session under this key expired just now.');
   requireSameRequest(history.creation, idempotency);
   return { session: history.sessionAt(0), token, replayed: history.creation.writer !== row.writer };

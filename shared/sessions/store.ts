@@ -1,7 +1,7 @@
 /** The only calls ever made to DynamoDB: a conditional put and two queries. Nothing is updated or deleted. */
 import { type DynamoDBClient, PutItemCommand, QueryCommand, type QueryCommandInput } from '@aws-sdk/client-dynamodb';
 import type { Types } from '../engine/game.ts';
-import { failureOf } from './database.ts';
+import { call, type Deadline } from './database.ts';
 import { type Item, itemOf, type Row, rowOf } from './row.ts';
 import { TABLE } from './table.ts';
 
@@ -23,7 +23,7 @@ export interface Listing {
 const PLACE_IS_FREE = 'attribute_not_exists(id) OR expiresAt < :expiry';
 
 /** False if the place was taken, perhaps by this very row: the SDK repeats a put whose reply was lost. */
-export async function putRow({ client, tableName }: Store, row: Row<Types>, signal: AbortSignal): Promise<boolean> {
+export async function putRow({ client, tableName }: Store, row: Row<Types>, deadline: Deadline): Promise<boolean> {
   // A creation may replace a session that has expired; a later row, anything older than its own session.
   const expiry =
     row.version === 0 ? Math.floor(Date.parse(row.at) / 1000) + 1 : (row.expiresAt ?? Number.MAX_SAFE_INTEGER);
@@ -34,24 +34,22 @@ export async function putRow({ client, tableName }: Store, row: Row<Types>, sign
     ExpressionAttributeValues: { ':expiry': { N: String(expiry) } },
   });
   try {
-    await client.send(put, { abortSignal: signal });
+    await call(deadline, () => client.send(put));
     return true;
   } catch (error) {
     if (error instanceof Error && error.name === 'ConditionalCheckFailedException') return false;
-    throw failureOf(error);
+    throw error;
   }
 }
 
 /** Follows every page, as one may be short or empty and still not be the last. */
-async function query(store: Store, input: Omit<QueryCommandInput, 'TableName'>, signal: AbortSignal): Promise<Item[]> {
+async function query(store: Store, input: Omit<QueryCommandInput, 'TableName'>, deadline: Deadline): Promise<Item[]> {
   let items: Item[] = [];
   let { ExclusiveStartKey } = input;
   do {
     const Limit = input.Limit && input.Limit - items.length;
     const command = new QueryCommand({ ...input, TableName: store.tableName, ExclusiveStartKey, Limit });
-    const page = await store.client.send(command, { abortSignal: signal }).catch((error: unknown) => {
-      throw failureOf(error);
-    });
+    const page = await call(deadline, () => store.client.send(command));
     items = items.concat(page.Items ?? []);
     ExclusiveStartKey = page.LastEvaluatedKey;
   } while (ExclusiveStartKey && items.length !== input.Limit);
@@ -62,14 +60,14 @@ export async function readRows<T extends Types>(
   store: Store,
   id: string,
   fromVersion: number,
-  signal: AbortSignal,
+  deadline: Deadline,
 ): Promise<Row<T>[]> {
   const input = {
     KeyConditionExpression: 'id = :id AND version >= :version',
     ExpressionAttributeValues: { ':id': { S: id }, ':version': { N: String(fromVersion) } },
     ConsistentRead: true,
   };
-  return (await query(store, input, signal)).map(rowOf<T>);
+  return (await query(store, input, deadline)).map(rowOf<T>);
 }
 
 /** Newest first. The index is eventually consistent. */
@@ -77,7 +75,7 @@ export async function readListings(
   store: Store,
   gamingTable: string,
   { after, limit }: { readonly after?: Listing; readonly limit: number },
-  signal: AbortSignal,
+  deadline: Deadline,
 ): Promise<Listing[]> {
   const table = { S: gamingTable };
   const input = {
@@ -88,5 +86,5 @@ export async function readListings(
     Limit: limit,
     ExclusiveStartKey: after && { gamingTable: table, at: { S: after.at }, id: { S: after.id }, version: { N: '0' } },
   };
-  return (await query(store, input, signal)).map((item) => ({ id: item.id?.S ?? '', at: item.at?.S ?? '' }));
+  return (await query(store, input, deadline)).map((item) => ({ id: item.id?.S ?? '', at: item.at?.S ?? '' }));
 }

@@ -69,6 +69,15 @@ describe('one fault at a time', () => {
     expect([status, json.code, headers['retry-after']]).toEqual([503, 'unavailable', '1']);
   });
 
+  test('a request that has run out of time starts no further call', async () => {
+    const session = await newInstance(database.endpoint).create('planets');
+    proxy.plan('Query', 'delay');
+    proxy.delayMs = () => 600;
+    const instance = newInstance(proxy.endpoint, { patience: { attemptMs: 30_000, requestMs: 500 } });
+    expect((await instance.act(session, 'moves', 'R')).status).toBe(503);
+    expect(proxy.calls.map(({ operation }) => operation)).toEqual(['Query']);
+  });
+
   test('a missing table is a 500 that shows a request id and nothing of AWS', async () => {
     const { status, json } = await newInstance(proxy.endpoint, { tableName: 'absent' }).post('/v1/planets');
     expect([status, json.code]).toEqual([500, 'internal']);
