@@ -14,16 +14,25 @@ function batchOf(sample: readonly Steps[], length: number): Steps[] {
   return JSON.parse(JSON.stringify(Array.from({ length }, (_, index) => sample[index % sample.length])));
 }
 
-/** The median time of several rounds. The verdicts are read, so that the compiler cannot drop the work. */
-function msToCheck(routes: readonly Steps[], check: (route: Steps) => Verdict): number {
-  const rounds = Array.from({ length: ROUNDS }, () =>
-    timed(() => routes.reduce((tiles, route) => tiles + check(route).tilesVisited, 0)),
-  );
-  assert.equal(new Set(rounds.map(({ result }) => result)).size, 1);
-  return percentile(
-    rounds.map(({ ms }) => ms),
-    50,
-  );
+interface Lane {
+  readonly routes: readonly Steps[];
+  readonly check: (route: Steps) => Verdict;
+}
+
+/**
+ * Each lane's median time. They take turns, so that a change in the machine's speed falls on all alike.
+ * The verdicts are read, so that the compiler cannot drop the work.
+ */
+function msToCheck(lanes: readonly Lane[]): number[] {
+  const times = lanes.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [lane, { routes, check }] of lanes.entries()) {
+      const { result, ms } = timed(() => routes.reduce((tiles, route) => tiles + check(route).tilesVisited, 0));
+      assert.ok(result >= routes.length);
+      times[lane]?.push(ms);
+    }
+  }
+  return times.map((ms) => percentile(ms, 50));
 }
 
 export function compareChecking(): void {
@@ -43,15 +52,20 @@ export function compareChecking(): void {
     Object.entries({ 'Full tours': tours, 'Random safe steps, then a fall': attempts }).map(([kind, sample]) => {
       for (const route of sample) assert.deepEqual(check(route), checkByCoordinates(route));
       const routes = batchOf(sample, ROUTES);
-      const [plain, engine] = [msToCheck(routes, checkByCoordinates), msToCheck(routes, check)];
+      const [plain = Number.NaN, engine = Number.NaN] = msToCheck([
+        { routes, check: checkByCoordinates },
+        { routes, check },
+      ]);
       return [kind, routes.join('').length / ROUTES, plain, engine, plain / engine];
     }),
   );
+  const lengths = [ROUTES, 10 * ROUTES, 100 * ROUTES];
+  const times = msToCheck(lengths.map((length) => ({ routes: batchOf(tours, length), check })));
   printTable(
     'Checking ten times as many full tours',
     ['Routes', 'ms', 'ns a step'],
-    [ROUTES, 10 * ROUTES, 100 * ROUTES].map((length) => {
-      const ms = msToCheck(batchOf(tours, length), check);
+    lengths.map((length, lane) => {
+      const ms = times[lane] ?? Number.NaN;
       return [length, ms, (ms * 1e6) / (length * 95)];
     }),
   );
