@@ -8,6 +8,7 @@ import { createGateway } from './gateway.ts';
 import { type Instance, startInstance } from './instance.ts';
 import { close, listen } from './listen.ts';
 import { type LocalOptions, optionsOf } from './options.ts';
+import { stopRequested } from './stop-request.ts';
 
 interface LocalServer {
   readonly url: string;
@@ -51,15 +52,12 @@ function greeting(url: string, { access, folder, endpoint }: LocalOptions): stri
   ].join('\n');
 }
 
-/** Resolves once a signal has stopped the server. Throws a `StartupError` if it cannot start. */
+/** Resolves once the server has stopped. Throws a `StartupError` if it cannot start. */
 export async function serve(environment: Environment): Promise<void> {
   const options = optionsOf(environment);
-  // The listeners stay: under npm one Ctrl-C arrives twice, from the terminal and from npm.
-  const signalled = new Promise((resolveSignal) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolveSignal);
-  });
+  const stopping = stopRequested(environment);
   const server = await start(options);
   console.log(greeting(server.url, options));
-  await signalled;
+  await stopping;
   await server.stop();
 }

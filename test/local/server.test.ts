@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -57,6 +59,23 @@ describe('the local server', () => {
       { version: 2, route: 'RR' },
       { version: 2, tally: { successes: 2 } },
     ]);
+  });
+
+  test('stops when the npm that started it is killed', async () => {
+    const data = scratchFolder();
+    const env = {
+      PATH: process.env.PATH,
+      HOME: data,
+      npm_config_update_notifier: 'false',
+      PORT: '0',
+      YENDOR_DATA: data,
+    };
+    const npm = spawn('npm', ['start', '--ignore-scripts'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+    // Its output closes only when the server, which shares it, has gone too.
+    const closed = once(npm, 'close');
+    npm.stdout.on('data', (text) => text.includes('is running') && npm.kill('SIGTERM'));
+    await closed;
+    expect((await call(await running(startServer({ data })), '/health')).status).toBe(200);
   });
 
   test('loses no acknowledged action to kill -9 under load', async () => {

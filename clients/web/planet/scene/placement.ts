@@ -2,7 +2,7 @@ import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import type { Frame } from '../frames.ts';
 
 /** Turns x, y and z into the frame's right, up and out. */
-export function rotationOf({ right, up, out }: Frame): Quaternion {
+function rotationOf({ right, up, out }: Frame): Quaternion {
   const basis = new Matrix4().makeBasis(new Vector3(...right), new Vector3(...up), new Vector3(...out));
   return new Quaternion().setFromRotationMatrix(basis);
 }
