@@ -79,7 +79,7 @@ describe('odds', () => {
   test('are printed as certain only when they are', () => {
     const nearly = { ruleset: 'standard', difficulty: 2, successes: 1, failures: 13 };
     const printed = (rules) => [printOdds(odds(rules)), printChallenge(shown(openChallenge(rules)))];
-    expect(odds(nearly).probability).toBe(1);
+    expect(odds(nearly).probability).toBe(1 - 2 ** -53);
     for (const text of printed(nearly)) expect(text).toContain('over 99.9%');
     for (const text of printed({ ...nearly, difficulty: 1 })) expect(text).toContain('100.0%');
   });

@@ -17,3 +17,8 @@ export function toNumber({ numerator, denominator }: Fraction): number {
   // The last bit stands for any remainder, so that the one rounding in `Number` goes the right way.
   return Number(quotient * denominator === scaled ? quotient : quotient | 1n) * 2 ** -shift;
 }
+
+/** The nearest number, except that only a certainty is 1. */
+export function toChance(fraction: Fraction): number {
+  return fraction.numerator === fraction.denominator ? 1 : Math.min(toNumber(fraction), 1 - Number.EPSILON / 2);
+}

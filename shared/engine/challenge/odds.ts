@@ -6,7 +6,7 @@ import { RANGES } from '../limits.ts';
 import { invalid } from '../refusal.ts';
 import { readChoice, readWhole } from '../values.ts';
 import { FACES, MODES, type Mode } from './dice.ts';
-import { type Fraction, printFraction, toNumber } from './fraction.ts';
+import { type Fraction, printFraction, toChance, toNumber } from './fraction.ts';
 import { parseRules, type Rules, type RulesInput } from './rules.ts';
 import { AT_THE_START, effectOf, type Result, resultOf, type Standing, standingAfter, type Tally } from './tally.ts';
 
@@ -88,14 +88,14 @@ function expectations(rules: Rules, ways: Ways, reward: Reward): (tally: Tally) 
 const recentTables = new Map<string, (tally: Tally) => Fraction>();
 const TABLES_KEPT = 32;
 
-/** The chance of winning an undecided challenge with plain rolls, as the nearest number to the exact fraction. */
+/** The chance of winning an undecided challenge with plain rolls. */
 export function chanceOfWinning(rules: Rules, tally: Tally, modifier: number): number {
   const key = `${rules.ruleset} ${rules.difficulty - modifier} ${rules.successes} ${rules.failures}`;
   const table = recentTables.get(key) ?? expectations(rules, waysOf(rules, modifier, 'normal'), WINNING);
   recentTables.delete(key);
   recentTables.set(key, table);
   if (recentTables.size > TABLES_KEPT) recentTables.delete(recentTables.keys().next().value ?? key);
-  return toNumber(table(tally));
+  return toChance(table(tally));
 }
 
 function standingAfterRolls(rules: Rules, naturals: readonly number[], modifier: number): Standing {
@@ -121,5 +121,5 @@ export function odds(query: OddsQuery): Odds {
   }
   const chance = expectations(rules, ways, WINNING)(tally);
   const expectedRolls = toNumber(expectations(rules, ways, ROLLING)(tally));
-  return { status, probability: toNumber(chance), fraction: printFraction(chance), expectedRolls };
+  return { status, probability: toChance(chance), fraction: printFraction(chance), expectedRolls };
 }

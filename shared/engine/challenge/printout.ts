@@ -1,15 +1,15 @@
 /** Every line begins with our own words or numbers, and users' text is escaped, so no name can forge a line. */
 import { counted, printable } from '../printable.ts';
 import type { Odds } from './odds.ts';
-import { AT_THE_START, effectOf, resultOf, standingAfter } from './tally.ts';
+import { AT_THE_START, effectOf, standingAfter } from './tally.ts';
 import type { ChallengeState, Roll } from './types.ts';
 
 const OUTCOMES = { won: 'overall success', lost: 'overall failure', abandoned: 'abandoned' } as const;
 
 /** Rounded, but never to a certainty that is not there. */
-function percent(chance: number, isCertain: boolean): string {
+function percent(chance: number): string {
   if (chance > 0 && chance < 0.001) return 'under 0.1%';
-  return !isCertain && chance > 0.999 ? 'over 99.9%' : `${(chance * 100).toFixed(1)}%`;
+  return chance < 1 && chance > 0.999 ? 'over 99.9%' : `${(chance * 100).toFixed(1)}%`;
 }
 
 /** Who rolled what, and how the total came about; empty for a plain roll. */
@@ -33,12 +33,10 @@ function history({ rules, rolls, passes }: ChallengeState): string[] {
   return [...rollLines, ...passLines].sort((a, b) => a.version - b.version).map(({ text }) => text);
 }
 
-function prospects({ rules, tally, odds, oddsModifier, waitingFor }: ChallengeState): string[] {
-  const { difficulty } = rules;
-  const cannotFail = difficulty !== null && resultOf({ ...rules, difficulty }, 1, oddsModifier) === 'success';
+function prospects({ rules, tally, odds, waitingFor }: ChallengeState): string[] {
   const successes = `${tally.successes} of ${counted(rules.successes, 'success', 'successes')}`;
   const failures = `${tally.failures} of ${counted(rules.failures, 'failure')}`;
-  const outlook = odds === null ? 'difficulty hidden' : `difficulty ${difficulty}, odds ${percent(odds, cannotFail)}`;
+  const outlook = odds === null ? 'difficulty hidden' : `difficulty ${rules.difficulty}, odds ${percent(odds)}`;
   const waiting = waitingFor ? [`waiting for ${waitingFor.map(printable).join(', ')}`] : [];
   return [`so far ${successes}, ${failures}; ${outlook}`, ...waiting];
 }
@@ -50,7 +48,6 @@ export function printChallenge(state: ChallengeState): string {
 }
 
 export function printOdds({ status, probability, fraction, expectedRolls }: Odds): string {
-  const chance = `${percent(probability, fraction === '1/1')} (${fraction})`;
-  if (status !== 'active') return `${chance}: already ${status}`;
-  return `${chance}, ${expectedRolls.toFixed(2)} rolls to come on average`;
+  if (status !== 'active') return `${percent(probability)} (${fraction}): already ${status}`;
+  return `${percent(probability)} (${fraction}), ${expectedRolls.toFixed(2)} rolls to come on average`;
 }
