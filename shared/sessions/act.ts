@@ -39,7 +39,8 @@ export async function act<T extends Types>(archive: Archive<T>, action: Action<T
   const keyHash = idempotency && hashOf(idempotency.key);
   const writer = randomUUID();
   const outcomeOf = (row: ActionRow<T>, before = history.sessionAt(row.version - 1)): ActionOutcome<T> => {
-    const after = advance(archive.game, before, row.event, row.at);
+    const { latest } = history;
+    const after = latest.version === row.version ? latest : advance(archive.game, before, row.event, row.at);
     return { before, after, event: row.event, replayed: row.writer !== writer };
   };
 
