@@ -1,5 +1,5 @@
 /** What every game's routes have in common. A game brings its request schemas and its printout. */
-import { present, type Session, type SessionHeader, type Types } from '../../engine/game.ts';
+import { type Command, present, type Session, type SessionHeader, type Types } from '../../engine/game.ts';
 import { type ActionOutcome, act } from '../../sessions/act.ts';
 import type { Archive } from '../../sessions/archive.ts';
 import { type CreationRequest, createSession } from '../../sessions/create.ts';
@@ -29,7 +29,7 @@ export interface Creating<T extends Types> extends Pick<CreationRequest<T>, 'fir
 export interface Acting<T extends Types> {
   /** The fields that were sent. */
   readonly fields: { readonly expectedVersion: number | undefined };
-  readonly command: T['command'] | { readonly type: 'abandon' };
+  readonly command: Command<T>;
   /** What this action's answer adds to the state. It must follow from the outcome, so that a replay is the same. */
   readonly extras?: (outcome: ActionOutcome<T>) => object;
 }
